@@ -1,0 +1,106 @@
+cmake_minimum_required(VERSION 3.24)
+project(primavista VERSION 0.1.0 LANGUAGES C CXX)
+
+option(PRIMAVISTA_READER "Build the reader (needs ONNX Runtime, libvips and pugixml)" ON)
+option(PRIMAVISTA_TRAINER "Build the trainer (needs LibTorch; with the reader, also Verovio, FreeType and ONNX)" OFF)
+option(PRIMAVISTA_TESTS "Build the tests and benchmarks (needs both)" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+add_compile_options(-Wall -Wextra -fno-math-errno)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  # Prebuilt libraries may need a newer C++ runtime than the compiler has; they bring it along at run time.
+  add_link_options(-Wl,--allow-shlib-undefined)
+endif()
+
+# A library of every source file in src/<name>.
+function(add_stage name)
+  file(GLOB sources CONFIGURE_DEPENDS src/${name}/*.cpp)
+  add_library(primavista_${name} STATIC ${sources})
+  target_include_directories(primavista_${name} PUBLIC include src)
+  target_link_libraries(primavista_${name} PUBLIC ${ARGN})
+endfunction()
+
+find_package(Threads REQUIRED)
+find_path(CLI11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
+
+add_stage(base Threads::Threads)
+add_stage(score primavista_base)
+add_stage(symbols primavista_score)
+
+if(PRIMAVISTA_READER)
+  find_package(PkgConfig REQUIRED)
+  find_package(pugixml REQUIRED)
+  pkg_check_modules(VIPS REQUIRED IMPORTED_TARGET vips-cpp)
+  add_stage(formats primavista_score pugixml::pugixml)
+  find_library(ONNXRUNTIME_LIBRARY onnxruntime REQUIRED)
+  find_path(ONNXRUNTIME_INCLUDE_DIR onnxruntime_cxx_api.h PATH_SUFFIXES onnxruntime onnxruntime/core/session REQUIRED)
+  add_stage(layout primavista_symbols)
+  target_compile_options(primavista_layout PRIVATE -O3 -fno-trapping-math)
+  add_stage(reader primavista_layout)
+  add_stage(platform primavista_reader PkgConfig::VIPS ${ONNXRUNTIME_LIBRARY})
+  target_include_directories(primavista_platform SYSTEM PRIVATE ${ONNXRUNTIME_INCLUDE_DIR})
+  add_library(primavista INTERFACE)
+  target_link_libraries(primavista INTERFACE primavista_platform primavista_formats)
+
+  add_executable(primavista-cli apps/main.cpp)
+  set_target_properties(primavista-cli PROPERTIES OUTPUT_NAME primavista)
+  target_include_directories(primavista-cli SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})
+  target_compile_options(primavista-cli PRIVATE -O0)
+  target_compile_definitions(primavista-cli PRIVATE PRIMAVISTA_VERSION="${PROJECT_VERSION}"
+                                                    PRIMAVISTA_MODEL="${PROJECT_SOURCE_DIR}/models/primavista.model")
+  target_link_libraries(primavista-cli PRIVATE primavista)
+endif()
+
+if(PRIMAVISTA_TRAINER)
+  add_stage(synth primavista_symbols)
+  # The generator runs where it is built, and its loops over pixels should use all that the processor has.
+  target_compile_options(primavista_synth PRIVATE -O3 -march=native -fno-trapping-math -ffinite-math-only -fno-signed-zeros)
+
+  # Found by hand: LibTorch's own CMake package demands a CUDA toolkit, and we compile no kernels.
+  find_path(TORCH_INCLUDE_DIR ATen/ATen.h REQUIRED)
+  find_library(TORCH_CPU_LIBRARY torch_cpu REQUIRED)
+  find_library(TORCH_C10_LIBRARY c10 REQUIRED)
+  find_library(TORCH_CUDA_LIBRARY torch_cuda)
+  add_stage(train primavista_synth ${TORCH_CPU_LIBRARY} ${TORCH_C10_LIBRARY})
+  target_include_directories(primavista_train SYSTEM PUBLIC ${TORCH_INCLUDE_DIR})
+  if(TORCH_CUDA_LIBRARY)
+    # Nothing names this library; it registers its kernels as it loads.
+    target_link_libraries(primavista_train PUBLIC "-Wl,--push-state,--no-as-needed" ${TORCH_CUDA_LIBRARY} "-Wl,--pop-state")
+  endif()
+
+  add_executable(primavista-train apps/train_main.cpp)
+  target_include_directories(primavista-train SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})
+  target_compile_options(primavista-train PRIVATE -O0)
+  target_link_libraries(primavista-train PRIVATE primavista_train)
+  find_library(TCMALLOC_LIBRARY tcmalloc_minimal)
+  if(TCMALLOC_LIBRARY)
+    # On a CPU, training is about 1.5 times as fast as with glibc's allocator.
+    target_link_libraries(primavista-train PRIVATE ${TCMALLOC_LIBRARY})
+  endif()
+endif()
+
+if(PRIMAVISTA_TRAINER AND PRIMAVISTA_READER)
+  find_package(Freetype REQUIRED)
+  find_library(VEROVIO_LIBRARY verovio REQUIRED)
+  find_path(VEROVIO_INCLUDE_DIR toolkit.h PATH_SUFFIXES verovio REQUIRED)
+  find_path(VEROVIO_DATA_DIR Leipzig.xml PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES share/verovio REQUIRED)
+  add_stage(engrave primavista_synth primavista_formats Freetype::Freetype ${VEROVIO_LIBRARY})
+  target_include_directories(primavista_engrave SYSTEM BEFORE PRIVATE ${VEROVIO_INCLUDE_DIR})
+  target_compile_definitions(primavista_engrave PRIVATE PRIMAVISTA_VEROVIO_DATA="${VEROVIO_DATA_DIR}")
+
+  find_package(Protobuf CONFIG REQUIRED)
+  find_package(ONNX REQUIRED)
+  add_stage(export primavista_train primavista_reader ONNX::onnx_proto protobuf::libprotobuf)
+
+  target_sources(primavista-train PRIVATE apps/synth_command.cpp)
+  target_compile_definitions(primavista-train PRIVATE PRIMAVISTA_READER)
+  target_link_libraries(primavista-train PRIVATE primavista_engrave primavista_export primavista_platform)
+endif()

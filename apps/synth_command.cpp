@@ -1,0 +1,49 @@
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "base/archive.h"
+#include "commands.h"
+#include "engrave/corpus.h"
+#include "engrave/fonts.h"
+#include "platform/png.h"
+#include "synth/contact_sheet.h"
+
+namespace primavista {
+
+void add_synth_command(CLI::App& app) {
+  struct Options {
+    CorpusOptions corpus;
+    std::vector<std::filesystem::path> fonts;
+    std::filesystem::path sheet;
+  };
+  const auto options = std::make_shared<Options>();
+  CLI::App* command = app.add_subcommand("synth", "Engrave a corpus into a stock that samples are drawn from");
+  command->add_option("stock", options->corpus.stock, "The stock folder, which is made or added to")->required();
+  command->add_option("--corpus", options->corpus.scores, "Files or folders of **kern and MusicXML")->check(CLI::ExistingPath);
+  command->add_option("--fonts", options->fonts, "Files or folders of SMuFL and text fonts")->check(CLI::ExistingPath);
+  command->add_option("--density", options->corpus.density, "Scales the number of excerpts from each score")
+      ->check(CLI::Range(0.0, 20.0))
+      ->capture_default_str();
+  command->add_option("--seed", options->corpus.seed, "Another seed gives other excerpts and samples")->capture_default_str();
+  command->add_option("--sheet", options->sheet, "Write a PNG of samples with their labels drawn on");
+  command->callback([options] {
+    const std::filesystem::path& stock = options->corpus.stock;
+    std::filesystem::create_directories(stock);
+    if (!options->fonts.empty()) {
+      const TypefaceFile file{load_typefaces(find_files(options->fonts, {".otf", ".ttf"}))};
+      save_archive(stock / TypefaceFile::kName, file);
+      std::cerr << file.typefaces.size() << " fonts loaded\n";
+    }
+    if (!options->corpus.scores.empty()) {
+      int engraved = 0;
+      engrave_corpus(options->corpus, [&](const std::filesystem::path& score, bool succeeded) {
+        if (!succeeded) std::cerr << "Skipped " << score.string() << ": it could not be read or engraved.\n";
+        if (succeeded && ++engraved % 200 == 0) std::cerr << engraved << " scores engraved\n";
+      });
+      std::cerr << engraved << " scores engraved in all\n";
+    }
+    if (!options->sheet.empty()) save_png(options->sheet, draw_contact_sheet(load_stock(stock), 10, options->corpus.seed));
+  });
+}
+
+}  // namespace primavista

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string_view>
+#include <vector>
+
+namespace primavista {
+
+// The files among `paths`, and anywhere inside those that are folders, that have one of the extensions. Sorted.
+std::vector<std::filesystem::path> find_files(const std::vector<std::filesystem::path>& paths,
+                                              const std::vector<std::string_view>& extensions);
+
+// One work in 32 is never trained on. A work is named by its file's name up to the first hyphen, so that
+// editions such as 028-1-BH and 028-1-C fall on one side.
+bool is_held_out(const std::filesystem::path& score);
+
+// Runs job(0) to job(count - 1), each in a process of its own, since bad input can crash or hang the engraver.
+// Calls done(index, succeeded) in this process.
+void run_isolated(int count, const std::function<void(int)>& job, const std::function<void(int, bool)>& done);
+
+struct CorpusOptions {
+  std::vector<std::filesystem::path> scores;
+  std::filesystem::path stock;
+  std::uint64_t seed = 1;
+  double density = 1;  // 1 engraves about half of the notes of a short piece, and at most 16 excerpts.
+};
+
+// Adds one file of engravings for each score to the stock folder. Calls report(score, succeeded) for each.
+void engrave_corpus(const CorpusOptions& options, const std::function<void(const std::filesystem::path&, bool)>& report);
+
+}  // namespace primavista

@@ -1,0 +1,34 @@
+// One note or rest of **kern, such as "(8.cc#L".
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "primavista/score.h"
+
+namespace primavista {
+
+struct KernNote {
+  Event event;  // With one note, or none for a rest. Onset, beams and slurs are not set.
+  bool has_value = false;
+  int beam_change = 0;  // Beams opened less beams closed.
+  int slur_starts = 0;
+  int slur_stops = 0;
+};
+
+// The signs that a file declares for notes printed on the staff above or below.
+struct KernStaffSigns {
+  char above = 0;
+  char below = 0;
+};
+
+// Nothing, for signs that hold neither a pitch nor a rest nor a duration.
+std::optional<KernNote> parse_kern_note(std::string_view text, KernStaffSigns signs);
+
+// The whole token of voice[index]. Printed accidentals are forced, so only courtesy ones should be set.
+std::string kern_token(const Voice& voice, int index);
+
+std::string kern_duration(Fraction length);
+
+}  // namespace primavista

@@ -1,0 +1,391 @@
+#include <algorithm>
+#include <map>
+#include <pugixml.hpp>
+#include <set>
+#include <span>
+#include <utility>
+
+#include "base/text.h"
+#include "formats/musicxml.h"
+#include "score/rhythm.h"
+#include "score/walk.h"
+
+namespace primavista {
+namespace {
+
+using Node = pugi::xml_node;
+
+template <class T>
+Node add(Node parent, const char* name, const T& text) {
+  Node node = parent.append_child(name);
+  node.text().set(concat(text).c_str());
+  return node;
+}
+
+template <class T>
+Node with(Node node, const char* attribute, const T& value) {
+  node.append_attribute(attribute).set_value(concat(value).c_str());
+  return node;
+}
+
+Node child_of(Node parent, const char* name) { return parent.child(name) ? parent.child(name) : parent.append_child(name); }
+
+// The fewest divisions of a quarter note that make every time in the bar whole.
+std::int64_t divisions_for(const Bar& bar) {
+  Fraction unit = {1, 4};
+  const auto fit = [&](Fraction time) { unit = {1, std::lcm(unit.denominator(), time.denominator())}; };
+  fit(bar.length);
+  for (const StaffBar& staff : bar.staves) {
+    for (const Voice& voice : staff.voices) {
+      for (const Event& event : voice) {
+        fit(event.onset);
+        fit(event.length);
+      }
+    }
+    for (const auto& change : staff.clefs) fit(change.onset);
+    for (const auto& change : staff.octave_lines) fit(change.onset);
+    for (const Direction& direction : staff.directions) fit(direction.onset);
+  }
+  return unit.denominator() / 4;
+}
+
+// One value for the whole score, as some programs need; 0 if that would be too large.
+std::int64_t common_divisions(const Score& score) {
+  std::int64_t divisions = 1;
+  for (const Bar& bar : score.bars) {
+    divisions = std::lcm(divisions, divisions_for(bar));
+    if (divisions > 1 << 20) return 0;
+  }
+  return divisions;
+}
+
+class PartWriter {
+ public:
+  PartWriter(const Score& score, int first_staff, int staves, bool note_ids)
+      : score_(score), first_staff_(first_staff), staves_(staves), note_ids_(note_ids), octave_lines_(staves) {}
+
+  void write(Node part, std::int64_t common) {
+    Meter meter;
+    int number = 1;
+    for (index_ = 0; index_ < count_of(score_.bars); ++index_) {
+      const Bar& bar = score_.bars[index_];
+      meter = bar.meter.value_or(meter);
+      const bool pickup = index_ == 0 && bar.length < meter.length() && score_.bars.size() > 1;
+      measure_ = with(part.append_child("measure"), "number", pickup ? 0 : number++);
+      if (pickup) with(measure_, "implicit", "yes");
+      if (bar.new_system || bar.new_page) with(measure_.append_child("print"), bar.new_page ? "new-page" : "new-system", "yes");
+      if (bar.doubtful) measure_.append_child(pugi::node_comment).set_value(" Check this bar: it did not fit its meter. ");
+      write_left_barline(bar);
+      write_attributes(bar, common > 0 ? common : divisions_for(bar));
+      now_ = 0;
+      for (int staff = 0; staff < staves_; ++staff) write_staff(bar, staff);
+      move_to(bar.length);
+      write_right_barline(bar);
+    }
+  }
+
+ private:
+  std::int64_t ticks(Fraction time) const { return time.numerator() * (4 * divisions_ / time.denominator()); }
+
+  void move_to(Fraction time) {
+    if (time != now_) add(measure_.append_child(time < now_ ? "backup" : "forward"), "duration", std::abs(ticks(time - now_)));
+    now_ = time;
+  }
+
+  int ending_at(int index) const { return index >= 0 && index < count_of(score_.bars) ? score_.bars[index].ending : 0; }
+
+  void write_left_barline(const Bar& bar) {
+    const bool ending = bar.ending != 0 && bar.ending != ending_at(index_ - 1);
+    if (!ending && !bar.repeat_start) return;
+    Node node = with(measure_.append_child("barline"), "location", "left");
+    if (bar.repeat_start) add(node, "bar-style", "heavy-light");
+    if (ending) with(with(node.append_child("ending"), "number", bar.ending), "type", "start");
+    if (bar.repeat_start) with(node.append_child("repeat"), "direction", "forward");
+  }
+
+  void write_right_barline(const Bar& bar) {
+    const bool ending = bar.ending != 0 && bar.ending != ending_at(index_ + 1);
+    const Barline style = bar.repeat_end ? Barline::final : bar.barline;
+    if (!ending && style == Barline::single) return;
+    Node node = with(measure_.append_child("barline"), "location", "right");
+    if (style != Barline::single) add(node, "bar-style", musicxml::kBarStyles[static_cast<std::size_t>(style)]);
+    if (ending) with(with(node.append_child("ending"), "number", bar.ending), "type", bar.repeat_end ? "stop" : "discontinue");
+    if (bar.repeat_end) with(node.append_child("repeat"), "direction", "backward");
+  }
+
+  void write_attributes(const Bar& bar, std::int64_t divisions) {
+    Node node = measure_.append_child("attributes");
+    if (std::exchange(divisions_, divisions) != divisions) add(node, "divisions", divisions);
+    const auto staves = std::span(bar.staves).subspan(first_staff_, staves_);
+    const bool one_key = std::ranges::all_of(staves, [&](const StaffBar& s) { return s.key == staves[0].key; });
+    for (int s = 0; s < (one_key ? 1 : staves_); ++s) {
+      const std::optional<int> fifths = staves[s].key;
+      if (!fifths) continue;
+      const Node key = node.append_child("key");
+      if (!one_key) with(key, "number", s + 1);
+      add(key, "fifths", *fifths);
+    }
+    if (bar.meter) {
+      using enum Meter::Sign;
+      const Node time = node.append_child("time");
+      if (bar.meter->sign == hidden) with(time, "print-object", "no");
+      if (bar.meter->sign == common || bar.meter->sign == cut) with(time, "symbol", bar.meter->sign == cut ? "cut" : "common");
+      add(time, "beats", bar.meter->beats);
+      add(time, "beat-type", bar.meter->unit);
+    }
+    if (index_ == 0 && staves_ > 1) add(node, "staves", staves_);
+    for (int s = 0; s < staves_; ++s) {
+      if (!staves[s].clefs.empty() && staves[s].clefs[0].onset == 0) write_clef(node, staves[s].clefs[0].to, s);
+    }
+    if (bar.multi_rest > 1) add(node.append_child("measure-style"), "multiple-rest", bar.multi_rest);
+    if (!node.first_child()) measure_.remove_child(node);
+  }
+
+  void write_clef(Node attributes, const Clef& clef, int staff) const {
+    const Node node = attributes.append_child("clef");
+    if (staves_ > 1) with(node, "number", staff + 1);
+    add(node, "sign", clef.sign == 'X' ? "percussion" : std::string(1, clef.sign));
+    if (clef.sign != 'X') add(node, "line", clef.line);
+    if (clef.octave != 0) add(node, "clef-octave-change", clef.octave);
+  }
+
+  // Clefs and directions go among the notes of the first voice.
+  void write_staff(const Bar& bar, int staff) {
+    const StaffBar& content = bar.staves[first_staff_ + staff];
+    std::set<Fraction> signs;
+    for (const auto& change : content.clefs) signs.insert(change.onset);
+    for (const auto& change : content.octave_lines) signs.insert(change.onset);
+    for (const Direction& direction : content.directions) signs.insert(direction.onset);
+    const auto write_signs_until = [&](Fraction time) {
+      for (; !signs.empty() && *signs.begin() <= time; signs.erase(signs.begin())) write_signs(content, staff, *signs.begin());
+    };
+    for (int v = 0; v < std::max(1, count_of(content.voices)); ++v) {
+      const int number = v < 4 ? 4 * staff + v + 1 : 4 * staves_ + staves_ * (v - 4) + staff + 1;
+      Fraction end;
+      for (int i = 0; v < count_of(content.voices) && i < count_of(content.voices[v]); ++i) {
+        const Event& event = content.voices[v][i];
+        if (event.onset > end) {
+          write_signs_until(end);
+          move_to(end);
+          write_hidden_rest(event.onset - end, staff, number);
+        }
+        write_signs_until(event.onset);
+        move_to(event.onset);
+        write_event(content.voices[v], {index_, first_staff_ + staff, v, i}, number);
+        end = event.end();
+      }
+      if (v == 0 && end < bar.length) {
+        write_signs_until(end);
+        move_to(end);
+        write_hidden_rest(bar.length - end, staff, number);
+      }
+      write_signs_until(bar.length);
+    }
+    if (index_ + 1 == count_of(score_.bars)) write_octave_line(staff, 0);
+  }
+
+  Node direction_type(int staff, bool above) {
+    Node direction = with(measure_.append_child("direction"), "placement", above ? "above" : "below");
+    const Node type = direction.append_child("direction-type");
+    if (staves_ > 1) add(direction, "staff", staff + 1);
+    return type;
+  }
+
+  void write_octave_line(int staff, int shift) {
+    const auto write = [&](int octaves, const char* type) {
+      const Node node = direction_type(staff, octaves > 0).append_child("octave-shift");
+      with(with(with(node, "type", type), "size", 1 + 7 * std::abs(octaves)), "number", staff % 16 + 1);
+    };
+    if (const int open = std::exchange(octave_lines_[staff], shift); open != 0) write(open, "stop");
+    if (shift != 0) write(shift, shift > 0 ? "down" : "up");
+  }
+
+  void write_signs(const StaffBar& content, int staff, Fraction time) {
+    for (const auto& change : content.clefs) {
+      if (change.onset != time || time == 0) continue;
+      move_to(time);
+      write_clef(measure_.append_child("attributes"), change.to, staff);
+    }
+    for (const auto& change : content.octave_lines) {
+      if (change.onset != time) continue;
+      move_to(time);
+      write_octave_line(staff, change.to);
+    }
+    for (const Direction& direction : content.directions) {
+      if (direction.onset != time) continue;
+      move_to(time);
+      write_direction(direction, staff);
+    }
+  }
+
+  void write_direction(const Direction& direction, int staff) {
+    using enum Direction::Kind;
+    static const std::set<std::string> kDynamics = {"p",  "pp",  "ppp",  "pppp", "f",   "ff", "fff", "ffff", "mp", "mf",
+                                                    "sf", "sfp", "sfpp", "fp",   "rf", "rfz", "sfz", "sffz", "fz"};
+    Node type = direction_type(staff, direction.above);
+    const Direction::Kind kind = direction.kind;
+    if (kind == words) {
+      add(type, "words", direction.text);
+    } else if (kind == dynamic && kDynamics.contains(direction.text)) {
+      type.append_child("dynamics").append_child(direction.text.c_str());
+    } else if (kind == dynamic) {
+      add(type.append_child("dynamics"), "other-dynamics", direction.text);
+    } else if (kind == segno || kind == coda) {
+      type.append_child(kind == segno ? "segno" : "coda");
+    } else if (kind == pedal_down || kind == pedal_up) {
+      with(with(type.append_child("pedal"), "type", kind == pedal_down ? "start" : "stop"), "line", "no");
+    } else {
+      const char* shape = kind == crescendo ? "crescendo" : kind == diminuendo ? "diminuendo" : "stop";
+      with(with(type.append_child("wedge"), "type", shape), "number", staff % 16 + 1);
+    }
+  }
+
+  static void write_type(Node note, const NoteValue& value, bool cue) {
+    const Node type = add(note, "type", musicxml::kTypes[value.halvings - kLongestValue]);
+    if (cue) with(type, "size", "cue");
+    for (int dot = 0; dot < value.dots; ++dot) note.append_child("dot");
+  }
+
+  static void write_ratio(Node note, Tuplet tuplet) {
+    if (tuplet == Tuplet{}) return;
+    const Node ratio = note.append_child("time-modification");
+    add(ratio, "actual-notes", tuplet.actual);
+    add(ratio, "normal-notes", tuplet.normal);
+  }
+
+  void write_hidden_rest(Fraction length, int staff, int voice) {
+    for (const NoteValue& value : rests_for(length)) {
+      Node note = with(measure_.append_child("note"), "print-object", "no");
+      note.append_child("rest");
+      add(note, "duration", ticks(value.length()));
+      add(note, "voice", voice);
+      write_type(note, value, false);
+      write_ratio(note, value.tuplet);
+      if (staves_ > 1) add(note, "staff", staff + 1);
+    }
+    now_ += length;
+  }
+
+  void write_event(const Voice& voice, Place place, int voice_number) {
+    const Event& event = voice[place.index];
+    for (int i = 0; i < std::max(1, count_of(event.notes)); ++i) {
+      const Note note = event.is_rest() ? Note() : event.notes[i];
+      Node node = measure_.append_child("note");
+      if (note_ids_) with(node, "id", concat('n', place.bar, '_', place.staff, '_', place.voice, '_', place.index, '_', i));
+      if (event.hidden) with(node, "print-object", "no");
+      if (event.is_grace()) with(node.append_child("grace"), "slash", event.grace == Grace::slashed ? "yes" : "no");
+      if (i > 0) node.append_child("chord");
+      const Node head = node.append_child(event.is_rest() ? "rest" : "pitch");
+      if (event.bar_rest) with(head, "measure", "yes");
+      if (!event.is_rest()) {
+        add(head, "step", musicxml::kSteps[note.pitch.step()]);
+        if (note.pitch.alter != 0) add(head, "alter", note.pitch.alter);
+        add(head, "octave", note.pitch.octave());
+      }
+      if (!event.is_grace()) add(node, "duration", ticks(event.length));
+      if (note.tie_stop) with(node.append_child("tie"), "type", "stop");
+      if (note.tie_start) with(node.append_child("tie"), "type", "start");
+      add(node, "voice", voice_number);
+      if (!event.bar_rest) write_type(node, event.value, event.cue);
+      if (note.accidental != Accidental::none) {
+        add(node, "accidental", musicxml::kAccidentals[static_cast<std::size_t>(note.accidental)]);
+      }
+      if (!event.is_grace()) write_ratio(node, event.value.tuplet);
+      if (!event.is_rest() && event.stem != Stem::automatic) add(node, "stem", event.stem == Stem::up ? "up" : "down");
+      if (staves_ > 1) add(node, "staff", std::clamp(place.staff - first_staff_ + note.staff_shift + 1, 1, staves_));
+      if (i == 0) write_beams(node, beams_at(voice, place.index));
+      Node notations = node.append_child("notations");
+      if (note.tie_stop) with(notations.append_child("tied"), "type", "stop");
+      if (note.tie_start) with(notations.append_child("tied"), "type", "start");
+      if (i == 0) write_notations(notations, event);
+      if (i > 0 && event.has(Mark::arpeggio)) notations.append_child("arpeggiate");
+      if (!notations.first_child()) node.remove_child(notations);
+      if (i == 0) write_lyrics(node, event);
+    }
+    now_ += event.length;
+  }
+
+  static void write_beams(Node note, const Beams& beams) {
+    for (int level = 1; level <= std::max(beams.before, beams.after) + beams.hooks; ++level) {
+      const bool before = level <= beams.before, after = level <= beams.after;
+      const char* hook = beams.hooks_forward ? "forward hook" : "backward hook";
+      with(add(note, "beam", before && after ? "continue" : before ? "end" : after ? "begin" : hook), "number", level);
+    }
+  }
+
+  // A slur keeps its number from whichever end is written first until the other.
+  int slur_number(int slur) {
+    if (const auto open = open_slurs_.extract(slur)) return open.mapped();
+    int number = 1;
+    while (number < 16 && std::ranges::any_of(open_slurs_, [&](auto open) { return open.second == number; })) ++number;
+    return open_slurs_[slur] = number;
+  }
+
+  void write_notations(Node notations, const Event& event) {
+    for (const int slur : event.slur_stops) with(with(notations.append_child("slur"), "type", "stop"), "number", slur_number(slur));
+    for (const int slur : event.slur_starts) with(with(notations.append_child("slur"), "type", "start"), "number", slur_number(slur));
+    const bool pair = event.value.tuplet == kTremoloPair && event.tremolo_strokes > 0;
+    if (event.tuplet_start && !pair) {
+      const Node tuplet = with(notations.append_child("tuplet"), "type", "start");
+      with(tuplet, "bracket", event.tuplet_shown && event.beams_to_next == 0 ? "yes" : "no");
+      if (!event.tuplet_shown) with(tuplet, "show-number", "none");
+    }
+    if (event.tuplet_stop && !pair) with(notations.append_child("tuplet"), "type", "stop");
+    for (int i = 0; i < kMarkCount; ++i) {
+      const auto [group, name] = musicxml::kMarks[i];
+      if (event.marks[i]) (group ? child_of(notations, group) : notations).append_child(name);
+    }
+    if (event.tremolo_strokes > 0) {
+      with(add(child_of(notations, "ornaments"), "tremolo", event.tremolo_strokes), "type",
+           !pair ? "single" : event.tuplet_start ? "start" : "stop");
+    }
+  }
+
+  static void write_lyrics(Node note, const Event& event) {
+    for (const Syllable& syllable : event.lyrics) {
+      const Node lyric = with(note.append_child("lyric"), "number", syllable.verse);
+      add(lyric, "syllabic", std::array{"single", "begin", "end", "middle"}[2 * syllable.hyphen_before + syllable.hyphen_after]);
+      add(lyric, "text", syllable.text);
+    }
+  }
+
+  const Score& score_;
+  int first_staff_;
+  int staves_;
+  bool note_ids_;
+  std::vector<int> octave_lines_;
+  std::map<int, int> open_slurs_;
+  int index_ = 0;
+  Node measure_;
+  std::int64_t divisions_ = 0;
+  Fraction now_;
+};
+
+}  // namespace
+
+std::string write_musicxml(const Score& score, bool note_ids) {
+  pugi::xml_document document;
+  with(with(document.append_child(pugi::node_declaration), "version", "1.0"), "encoding", "UTF-8");
+  document.append_child(pugi::node_doctype)
+      .set_value(R"(score-partwise PUBLIC "-//Recordare//DTD MusicXML 4.0 Partwise//EN" )"
+                 R"("http://www.musicxml.org/dtds/partwise.dtd")");
+  Node root = with(document.append_child("score-partwise"), "version", "4.0");
+  if (!score.title.empty()) add(root.append_child("work"), "work-title", score.title);
+  Node identification = root.append_child("identification");
+  if (!score.composer.empty()) with(add(identification, "creator", score.composer), "type", "composer");
+  add(identification.append_child("encoding"), "software", "primavista");
+  Node list = root.append_child("part-list");
+  const std::int64_t divisions = common_divisions(score);
+  int first_staff = 0, number = 0;
+  for (const Part& part : score.parts) {
+    const std::string id = concat('P', ++number);
+    add(with(list.append_child("score-part"), "id", id), "part-name", part.name);
+    PartWriter(score, first_staff, part.staves, note_ids).write(with(root.append_child("part"), "id", id), divisions);
+    first_staff += part.staves;
+  }
+  std::ostringstream out;
+  document.save(out, "  ");
+  return std::move(out).str();
+}
+
+}  // namespace primavista

@@ -1,0 +1,243 @@
+#include "layout/staves.h"
+
+#include <array>
+#include <cmath>
+
+#include "base/numbers.h"
+#include "layout/slices.h"
+
+namespace primavista {
+namespace {
+
+using Knot = StaffCurve::Knot;
+
+// Against the page's commonest spacing: cue staves are smaller, and perspective changes the rest.
+constexpr std::array kSizes = {0.66F, 0.71F, 0.76F, 0.81F, 0.86F, 0.91F, 0.955F, 1.F, 1.045F, 1.1F, 1.16F, 1.23F, 1.31F, 1.4F};
+constexpr float kBreakEven = 0.22F;  // A staff is followed through slices that fit at least this well, on average.
+constexpr int kMostStaves = 80;
+
+// How well five lines fit at each row of each slice, from 0 to 1, and at which spacing.
+struct Fits {
+  Grid<float> fit;
+  Grid<float> space;
+  float line_strength = 0;
+};
+
+Fits fit_combs(const Slices& slices, float space) {
+  const int rows = slices.ink.width, margin = nearest(2 * space * kSizes.back()) + 1;
+  Grid<float> lines(rows + 2 * margin, slices.ink.height);
+  std::vector<float> strengths;
+  for (int slice = 0; slice < lines.height; ++slice) {
+    float* line = lines.row(slice) + margin;
+    for (int y = 0; y < rows; ++y) line[y] = slices.line_at(slice, static_cast<float>(y), 0.9F * space);
+    const int step = nearest(space);
+    for (int y = 0; y < rows; ++y) {
+      if (line[y] > 8 && line[y] >= line[y - 1] && line[y] > line[y + 1] && std::min(line[y - step], line[y + step]) > line[y] / 3) strengths.push_back(line[y]);
+    }
+  }
+  Fits fits{{rows, lines.height}, {rows, lines.height}, 255};
+  if (strengths.empty()) return fits;
+  std::ranges::nth_element(strengths, strengths.begin() + count_of(strengths) * 2 / 3);
+  fits.line_strength = strengths[strengths.size() * 2 / 3];
+  for (float& value : lines.values) value = std::min(1.F, value / (0.55F * fits.line_strength));
+  for (int slice = 0; slice < lines.height; ++slice) {
+    float *best = fits.fit.row(slice), *best_space = fits.space.row(slice);
+    const float* line = lines.row(slice) + margin;
+    for (const float size : kSizes) {
+      const float spacing = size * space, prior = 1 - 0.3F * std::abs(size - 1);
+      const int inner = nearest(spacing), outer = nearest(2 * spacing);
+      for (int y = 0; y < rows; ++y) {
+        const float a = line[y - outer], b = line[y - inner], c = line[y], d = line[y + inner], e = line[y + outer];
+        const float fit = prior * ((a + b + c + d + e) / 10 + std::min(std::min(std::min(a, b), std::min(c, d)), e) / 2);
+        best_space[y] = fit > best[y] ? spacing : best_space[y];
+        best[y] = std::max(best[y], fit);
+      }
+    }
+  }
+  return fits;
+}
+
+// Finds the path across the slices that gathers the most fit, again and again.
+class Tracker {
+ public:
+  Tracker(const Slices& slices, Fits& fits, float space)
+      : slices_(slices), fits_(fits), space_(space), totals_(fits.fit.width, fits.fit.height),
+        rise_(nearest(slices.slope * static_cast<float>(slices.width_px))), reach_(std::max(1, nearest(0.3F * space))) {}
+
+  // Each slice's row, from the last slice of the path backward. Empty when no path is worth following.
+  std::vector<std::pair<int, int>> best_path() {
+    for (int slice = 0; slice < totals_.height; ++slice) advance(slice);
+    const auto end = std::ranges::max_element(totals_.values);
+    std::vector<std::pair<int, int>> path;
+    if (end == totals_.values.end() || *end < 1.5F) return path;
+    const auto index = static_cast<int>(end - totals_.values.begin());
+    for (int slice = index / totals_.width, y = index % totals_.width; y >= 0; --slice) {
+      path.emplace_back(slice, y);
+      int from = -1;
+      float best = 0;
+      for (int step = -reach_; step <= reach_ && slice > 0; ++step) {
+        const int row = y - rise_ + step;
+        if (row < 0 || row >= totals_.width) continue;
+        const float total = totals_.at(row, slice - 1) - bend_cost(step);
+        if (total > best) std::tie(best, from) = std::pair(total, row);
+      }
+      y = from;
+    }
+    return path;
+  }
+
+  void forbid(int slice, float y, float reach) {
+    for (int row = std::max(0, nearest(y - reach)); row < std::min(totals_.width, nearest(y + reach) + 1); ++row) fits_.fit.at(row, slice) = -100;
+  }
+
+ private:
+  float bend_cost(int step) const { return 6 * static_cast<float>(step * step) / (space_ * space_); }
+
+  void advance(int slice) {
+    float* total = totals_.row(slice);
+    const int rows = totals_.width;
+    std::fill_n(total, rows, 0.F);
+    for (int step = -reach_; step <= reach_ && slice > 0; ++step) {
+      const int shift = step - rise_, end = std::min(rows, rows - shift);
+      const float *before = totals_.row(slice - 1), cost = bend_cost(step);
+      for (int y = std::max(0, -shift); y < end; ++y) total[y] = std::max(total[y], before[y + shift] - cost);
+    }
+    const float* fit = fits_.fit.row(slice);
+    for (int y = 0; y < rows; ++y) total[y] += fit[y] - kBreakEven;
+  }
+
+  const Slices& slices_;
+  Fits& fits_;
+  float space_;
+  Grid<float> totals_;
+  int rise_;
+  int reach_;
+};
+
+// Replaces a member of each knot by a straight line fitted to the knots around it.
+void smooth(std::vector<Knot>& knots, float Knot::* member, float reach) {
+  const std::vector<Knot> raw = knots;
+  for (Knot& knot : knots) {
+    double w = 0, wx = 0, wxx = 1e-9, wv = 0, wxv = 0;
+    for (const Knot& other : raw) {
+      const double x = (other.x - knot.x) / reach, weight = (std::pow(other.weight, 3) + 1e-4) / (1 + x * x * x * x * x * x);
+      w += weight;
+      wx += weight * x;
+      wxx += weight * x * x;
+      wv += weight * (other.*member);
+      wxv += weight * x * (other.*member);
+    }
+    knot.*member = static_cast<float>((wv * wxx - wx * wxv) / (w * wxx - wx * wx));
+  }
+}
+
+// Moves each knot to where the five lines are strongest, to a fraction of a pixel.
+void refine(std::vector<Knot>& knots, const Slices& slices) {
+  for (Knot& knot : knots) {
+    const int slice = static_cast<int>(knot.x) / slices.width_px;
+    const Knot start = knot;
+    float best = 0;
+    for (int i = -5; i <= 5; ++i) {
+      for (int j = -5; j <= 5; ++j) {
+        const float y = start.y + 0.04F * start.space * static_cast<float>(i), space = start.space * (1 + 0.012F * static_cast<float>(j));
+        float strength = 0;
+        for (const float line : {-2.F, -1.F, 0.F, 1.F, 2.F}) strength += slices.line_at(slice, y + line * space, space);
+        if (strength > best) std::tie(best, knot.y, knot.space) = std::tuple(strength, y, space);
+      }
+    }
+  }
+}
+
+void settle(StaffCurve& staff, const Slices& slices) {
+  const auto slice_width = static_cast<float>(slices.width_px);
+  for (int round = 0; round < 2; ++round) {
+    smooth(staff.knots, &Knot::y, 2 * slice_width);
+    smooth(staff.knots, &Knot::space, 8 * slice_width);
+    if (round == 0) refine(staff.knots, slices);
+  }
+}
+
+// Walks outward from `x` for as long as most of the lines go on, over short gaps.
+float find_end(const InkPage& page, const StaffCurve& staff, float x, float direction, float line_strength) {
+  float end = x;
+  for (; std::abs(x - end) < 1.2F * page.space_px; x += direction) {
+    const Knot knot = staff.at(x);
+    int lines = 0, spaces = 0;
+    for (const float line : {-2.F, -1.F, 0.F, 1.F, 2.F}) {
+      const float y = knot.y + line * knot.space, near = 0.13F * knot.space;
+      lines += std::max({page.at(x, y - near), page.at(x, y), page.at(x, y + near)}) > 0.5F * line_strength;
+      spaces += page.at(x, y + knot.space / 2) > 0.5F * line_strength;
+    }
+    // Solid ink may be a barline, or the dark edge of a scan: it counts only if it touches the lines.
+    if (lines >= 4 && (spaces < 3 || std::abs(x - end) < 1.5F)) end = x;
+  }
+  return end;
+}
+
+// Pieces of one staff, which dense music or a gap has parted, become one again.
+void join_pieces(std::vector<StaffCurve>& staves) {
+  std::ranges::sort(staves, {}, &StaffCurve::left);
+  for (std::size_t i = 0; i < staves.size(); ++i) {
+    for (std::size_t j = i + 1; j < staves.size(); ++j) {
+      StaffCurve &a = staves[i], &b = staves[j];
+      const float x = (a.knots.back().x + b.knots.front().x) / 2;
+      const Knot from = a.at(x), to = b.at(x);
+      if (a.knots.back().x >= b.knots.front().x || std::abs(from.y - to.y) > 0.7F * from.space || std::abs(from.space / to.space - 1) > 0.12F) continue;
+      a.knots.insert(a.knots.end(), b.knots.begin(), b.knots.end());
+      a.right = std::max(a.right, b.right);
+      staves.erase(staves.begin() + static_cast<std::ptrdiff_t>(j--));
+    }
+  }
+}
+
+// Text and runs of ledger lines fit now and then; a staff fits clearly in many slices, at one spacing.
+bool is_staff(const std::vector<Knot>& knots) {
+  std::vector<float> spaces;
+  for (const Knot& knot : knots) {
+    if (knot.weight > 0.55F) spaces.push_back(knot.space);
+  }
+  if (spaces.size() < 3 || spaces.size() * 5 < knots.size()) return false;
+  std::ranges::sort(spaces);
+  return spaces[spaces.size() * 3 / 4] < 1.2F * spaces[spaces.size() / 4];
+}
+
+}  // namespace
+
+Knot StaffCurve::at(float x) const {
+  const auto after = std::clamp(std::ranges::upper_bound(knots, x, {}, &Knot::x), knots.begin() + 1, knots.end() - 1);
+  const Knot &a = after[-1], &b = *after;
+  const float t = (x - a.x) / (b.x - a.x), inside = std::clamp(t, 0.F, 1.F);
+  // The last two knots tell the slope for a short way; farther out, the whole staff tells it better.
+  const float near = std::clamp(t, -1.F, 2.F);
+  return {x, a.y + near * (b.y - a.y) + (t - near) * (b.x - a.x) * slope(), a.space + inside * (b.space - a.space), a.weight};
+}
+
+std::vector<StaffCurve> find_staves(const InkPage& page) {
+  const Slices slices = slice_page(page);
+  Fits fits = fit_combs(slices, page.space_px);
+  Tracker tracker(slices, fits, page.space_px);
+  std::vector<StaffCurve> staves;
+  for (int attempt = 0; attempt < 2 * kMostStaves; ++attempt) {
+    const std::vector<std::pair<int, int>> path = tracker.best_path();
+    if (path.empty()) break;
+    StaffCurve staff;
+    for (auto step = path.rbegin(); step != path.rend(); ++step) {
+      const auto [slice, y] = *step;
+      const float fit = fits.fit.at(y, slice);
+      staff.knots.push_back({slices.centre_x(slice), static_cast<float>(y), fit > 0 ? fits.space.at(y, slice) : page.space_px, fit});
+      tracker.forbid(slice, static_cast<float>(y), page.space_px / 2);
+    }
+    if (!is_staff(staff.knots)) continue;
+    settle(staff, slices);
+    const auto clear = [](const Knot& knot) { return knot.weight > 0.4F; };
+    staff.left = find_end(page, staff, std::ranges::find_if(staff.knots, clear)->x, -1, fits.line_strength);
+    staff.right = find_end(page, staff, std::find_if(staff.knots.rbegin(), staff.knots.rend(), clear)->x, 1, fits.line_strength);
+    for (const auto& [slice, y] : path) tracker.forbid(slice, static_cast<float>(y), 5.5F * staff.centre().space);
+    staves.push_back(std::move(staff));
+  }
+  join_pieces(staves);
+  std::ranges::sort(staves, {}, [&](const StaffCurve& staff) { return staff.centre().y - slices.slope * staff.centre().x; });
+  return staves;
+}
+
+}  // namespace primavista

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "layout/systems.h"
+
+namespace primavista {
+
+// One staff, straightened and scaled as the spotter expects. The strips of a system begin on one upright line.
+struct Strip {
+  Image ink;
+  float stretch = 1;  // Turns this strip's x into the system's: a small staff has been enlarged more than the rest.
+};
+
+Strip cut_strip(const InkPage& page, const System& system, int staff);
+
+}  // namespace primavista

@@ -1,0 +1,77 @@
+// The two networks, written once. `Ops` is LibTorch when training and an ONNX recorder when exporting.
+// A weight is known by its name, so that a checkpoint still loads after layers or heads are added.
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "base/text.h"
+#include "symbols/tokens.h"
+
+namespace primavista {
+
+// How a layer's weights begin. A layer that begins at zero can join a trained network without disturbing it.
+enum class Start : std::uint8_t { random, zero };
+
+template <class Tensor>
+struct Spotted {
+  Tensor heat;                               // [strip][family][row][column], logits.
+  std::array<Tensor, kLevelCount> features;  // [strip][channel][row][column]
+};
+
+// A small U-Net over cells [strip][kCellChannels][row][column]. conv() includes batch norm and ReLU.
+template <class Ops, class Tensor>
+Spotted<Tensor> spotter(Ops& ops, const Tensor& cells) {
+  const auto [fine, middle, coarse] = kLevelChannels;
+  const auto block = [&](const std::string& name, const Tensor& x, int channels) {
+    return ops.sum(name, x, ops.conv(name + ".b", ops.conv(name + ".a", x, channels, 3, 1), channels, 3, 1));
+  };
+  const auto merge = [&](const std::string& name, const Tensor& below, const Tensor& beside, int channels) {
+    const Tensor raised = ops.upsample(ops.conv(name + ".narrow", below, channels, 1, 1));
+    return ops.conv(name + ".blend", ops.sum(name, beside, raised), channels, 3, 1);
+  };
+  const Tensor down0 = ops.conv("down0.b", ops.conv("down0.a", cells, fine, 3, 1), fine, 3, 1);
+  const Tensor down1 = block("down1.block", ops.conv("down1", down0, middle, 3, 2), middle);
+  const Tensor down2 = block("down2.block1", block("down2.block0", ops.conv("down2", down1, coarse, 3, 2), coarse), coarse);
+  const Tensor up1 = merge("up1", down2, down1, middle);
+  const Tensor up0 = merge("up0", up1, down0, fine);
+  return {ops.heat("heat", up0, kFamilyCount), {up0, up1, down2}};
+}
+
+template <class Tensor>
+struct Interpreted {
+  Tensor logits;  // [system][token][kLogitCount]
+  Tensor links;   // [system][link][token][token], logits.
+};
+
+// A pre-norm transformer over one system's spotted symbols. tokens: [system][token][kTokenWidth];
+// angles: [system][1][token][kHeadWidth]; bias: [system][1][token][token].
+template <class Ops, class Tensor>
+Interpreted<Tensor> interpreter(Ops& ops, const Tensor& tokens, const Tensor& angles, const Tensor& bias) {
+  constexpr int kLayers = 4, kWidth = kAttentionHeads * kHeadWidth, kHidden = 2 * kWidth;
+  const Tensor cos = ops.cos(angles), sin = ops.sin(angles);
+  const auto heads = [&](const std::string& name, const Tensor& x, int count) {
+    return ops.split_heads(ops.linear(name, x, count * kHeadWidth, Start::random), count);
+  };
+  const auto placed = [&](const std::string& name, const Tensor& x, int count) {
+    const Tensor plain = heads(name, x, count);
+    return ops.add(ops.multiply(plain, cos), ops.multiply(ops.swap_halves(plain), sin));
+  };
+  const auto feed = [&](const std::string& name, const Tensor& x) {
+    const Tensor hidden = ops.gelu(ops.linear(name + ".in", ops.norm(name + ".norm", x), kHidden, Start::random));
+    return ops.add(x, ops.linear(name + ".out", hidden, kWidth, Start::zero));
+  };
+  Tensor x = feed("embed.feed", ops.norm("embed.norm", ops.linear("embed", tokens, kWidth, Start::random)));
+  for (int layer = 0; layer < kLayers; ++layer) {
+    const std::string name = concat("layer", layer);
+    const Tensor y = ops.norm(name + ".norm", x);
+    const Tensor query = placed(name + ".query", y, kAttentionHeads), key = placed(name + ".key", y, kAttentionHeads);
+    const Tensor gathered = ops.merge_heads(ops.attend(query, key, heads(name + ".value", y, kAttentionHeads), bias));
+    x = feed(name + ".feed", ops.add(x, ops.linear(name + ".out", gathered, kWidth, Start::zero)));
+  }
+  x = ops.norm("final.norm", x);
+  const Tensor from = placed("link.from", x, kLinkCount), to = placed("link.to", x, kLinkCount);
+  return {ops.linear("classes", x, kLogitCount, Start::zero), ops.affinity(from, to)};
+}
+
+}  // namespace primavista

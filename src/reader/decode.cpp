@@ -1,0 +1,105 @@
+#include "reader/decode.h"
+
+#include <functional>
+#include <utility>
+
+#include "reader/keys.h"
+#include "reader/staff_writer.h"
+#include "score/accidentals.h"
+#include "score/normal_form.h"
+
+namespace primavista {
+namespace {
+
+// The number on a rest of many bars, where every staff has one; otherwise 1.
+int bars_of_rest(const SpottedBar& bar) {
+  const auto many = [](const Chord& c) { return c.is_rest() && c.best(Head::value) == static_cast<int>(RestValue::many_bars); };
+  if (!std::ranges::all_of(bar.chords, many)) return 1;
+  return std::max(1, 10 * bar.chords[0].best(Head::tens) + bar.chords[0].best(Head::units));
+}
+
+// A first ending runs to its repeat sign, and is no ending without one. A later one follows the repeat sign.
+void mark_endings(const std::vector<SpottedBar>& spotted, std::vector<Bar>& bars) {
+  constexpr std::size_t kLongestEnding = 8;
+  for (std::size_t first = 0; first < bars.size(); ++first) {
+    const auto sign = std::ranges::find_if(spotted[first].signs, [](const Symbol* symbol) {
+      return symbol->spot.family == Family::sign && symbol->best(Head::sign) == static_cast<int>(Sign::ending_start);
+    });
+    if (sign == spotted[first].signs.end()) continue;
+    const int before = first > 0 && bars[first - 1].repeat_end ? bars[first - 1].ending : 0;
+    std::size_t last = first;
+    while (before == 0 && last < bars.size() && !bars[last].repeat_end) ++last;
+    if (last == bars.size() || last >= first + kLongestEnding) continue;
+    for (std::size_t i = first; i <= last; ++i) bars[i].ending = std::min(before + 1, 9);
+  }
+}
+
+void write_staff(const std::vector<SpottedBar>& spotted, const std::vector<MeteredBar>& metered, const PartPlan& plan,
+                 int staff, StaffWriter writer, std::vector<Bar>& bars) {
+  const std::vector<int> keys = find_keys(spotted, plan, staff);
+  for (std::size_t b = 0; b < bars.size(); ++b) {
+    const std::vector<int>& places = plan.staves.at(spotted[b].reading);
+    const auto place = std::ranges::find(places, staff);
+    const int printed = place == places.end() ? -1 : static_cast<int>(place - places.begin());
+    if (spotted[b].starts_system) {
+      const auto first = spotted.begin() + static_cast<std::ptrdiff_t>(b);
+      writer.begin_system({first, std::find_if(first + 1, spotted.end(), std::mem_fn(&SpottedBar::starts_system))}, printed);
+    }
+    bars[b].staves.push_back(writer.write(spotted[b], metered[b], printed));
+    if (b == 0 || keys[b] != keys[b - 1]) bars[b].staves.back().key = keys[b];
+  }
+}
+
+// A rest of many bars becomes so many bars.
+void append(Bar bar, int count, Score& score) {
+  Bar silent;
+  silent.length = bar.length;
+  silent.staves.resize(bar.staves.size());
+  for (StaffBar& staff : silent.staves) staff.voices = {{bar_rest(bar.length)}};
+  if (count > 1) bar.multi_rest = count;
+  const Barline barline = std::exchange(bar.barline, Barline::single);
+  const bool repeat_end = std::exchange(bar.repeat_end, false);
+  score.bars.push_back(std::move(bar));
+  score.bars.insert(score.bars.end(), count - 1, silent);
+  score.bars.back().barline = barline;
+  score.bars.back().repeat_end = repeat_end;
+}
+
+}  // namespace
+
+Score decode(const std::vector<Reading>& systems, int threads) {
+  const std::vector<SpottedBar> spotted = find_bars(systems);
+  if (spotted.empty()) return {};
+  const PartPlan plan = plan_parts(systems);
+  const std::vector<MeteredBar> metered = time_bars(spotted, threads);
+
+  std::vector<Bar> bars(spotted.size());
+  for (std::size_t b = 0; b < bars.size(); ++b) {
+    Bar& bar = bars[b];
+    bar.length = metered[b].length;
+    bar.meter = metered[b].meter;
+    bar.doubtful = metered[b].doubtful;
+    bar.barline = spotted[b].barline;
+    bar.repeat_start = spotted[b].repeat_start;
+    bar.repeat_end = spotted[b].repeat_end;
+    bar.new_system = b > 0 && spotted[b].starts_system;
+    bar.new_page = bar.new_system && spotted[b].reading->starts_page;
+  }
+  mark_endings(spotted, bars);
+  SlurPairer slurs;
+  int staff = 0;
+  for (const Part& part : plan.parts) {
+    for (int i = 0; i < part.staves; ++i, ++staff) write_staff(spotted, metered, plan, staff, {staff, kClefs[i], slurs}, bars);
+  }
+
+  Score score;
+  score.parts = plan.parts;
+  for (std::size_t b = 0; b < bars.size(); ++b) append(std::move(bars[b]), bars_of_rest(spotted[b]), score);
+  normalize(score);
+  drop_loose_ties(score);  // By staff position, so that ties can carry accidentals over barlines.
+  sound_accidentals(score);
+  drop_loose_ties(score);  // By pitch.
+  return score;
+}
+
+}  // namespace primavista

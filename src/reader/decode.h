@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "reader/reading.h"
+
+namespace primavista {
+
+// The likeliest score that the systems, one after another, can be. It is valid whatever the networks said.
+Score decode(const std::vector<Reading>& systems, int threads);
+
+}  // namespace primavista

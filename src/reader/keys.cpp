@@ -1,0 +1,67 @@
+#include "reader/keys.h"
+
+#include "reader/smoothing.h"
+
+namespace primavista {
+namespace {
+
+constexpr int kKeys = 15;
+constexpr float kUnannouncedChange = 6;
+using Costs = std::array<float, kKeys>;
+
+// From what the networks say of the signature as a whole, and from counting its signs.
+Costs signature_costs(std::span<const Symbol* const> signs, int staff) {
+  Costs said = {}, costs = {};
+  int symbols = 0, fifths = 0;
+  for (const Symbol* symbol : signs) {
+    if (symbol->spot.family != Family::key || symbol->spot.staff != staff) continue;
+    ++symbols;
+    const auto accidental = static_cast<Accidental>(symbol->best(Head::accidental, 4));
+    fifths += (accidental == Accidental::sharp) - (accidental == Accidental::flat);
+    for (int key = 0; key < kKeys; ++key) said[key] += symbol->cost(Head::key, key);
+  }
+  for (int key = 0; key < kKeys; ++key) {
+    const float counted = std::min(4.F, 2 * static_cast<float>(std::abs(key - 7 - fifths)));
+    costs[key] = counted + (symbols == 0 ? counted / 2 : std::min(3.F, said[key] / static_cast<float>(symbols)));
+  }
+  return costs;
+}
+
+int staves_with_keys(std::span<const Symbol* const> signs) {
+  std::bitset<256> staves;
+  for (const Symbol* symbol : signs) {
+    if (symbol->spot.family == Family::key) staves.set(symbol->spot.staff);
+  }
+  return static_cast<int>(staves.count());
+}
+
+}  // namespace
+
+std::vector<int> find_keys(const std::vector<SpottedBar>& bars, const PartPlan& plan, int staff) {
+  std::vector<Observation<kKeys>> observations(bars.size());
+  for (std::size_t b = 0; b < bars.size(); ++b) {
+    const SpottedBar& bar = bars[b];
+    const std::span signs = std::span(bar.signs).subspan(bar.carried), carried = std::span(bar.signs).first(bar.carried);
+    const int staves = bar.reading->staff_count(), shown = staves_with_keys(signs);
+    Observation<kKeys>& observation = observations[b];
+    observation.change_cost = 1e6F;
+    if (!bar.starts_system && 2 * shown < staves) continue;
+    const bool new_section = b == 0 || bars[b - 1].barline != Barline::single || bars[b - 1].repeat_end;
+    const bool announced = !bar.starts_system || 2 * staves_with_keys(carried) >= staves;
+    observation.change_cost = announced ? 1 : new_section ? 3 : kUnannouncedChange;
+    // Lead sheets often print their key on the first line only.
+    const bool silent = staves == 1 && shown == 0 && !announced && !new_section;
+    const std::vector<int>& places = plan.staves.at(bar.reading);
+    for (int s = 0; s < staves; ++s) {
+      // The other staves together weigh a little less than its own, since an instrument may transpose.
+      const float weight = silent ? 0.05F : places[s] == staff ? 1 : 0.85F / static_cast<float>(std::max(1, staves - 1));
+      const Costs costs = signature_costs(signs, s);
+      for (int key = 0; key < kKeys; ++key) observation.costs[key] += weight * costs[key];
+    }
+  }
+  std::vector<int> keys = smooth_choices(observations);
+  for (int& key : keys) key -= 7;
+  return keys;
+}
+
+}  // namespace primavista

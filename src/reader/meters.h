@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "reader/rhythm_search.h"
+
+namespace primavista {
+
+struct MeteredBar {
+  Timing timing;
+  std::optional<Meter> meter;  // Where it changes.
+  Fraction length;             // A bar that is short without cause is padded.
+  bool doubtful = false;
+};
+
+// Times every bar under its meter. A meter that is not printed, or that the bars contradict, is inferred from them.
+std::vector<MeteredBar> time_bars(const std::vector<SpottedBar>& bars, int threads);
+
+}  // namespace primavista

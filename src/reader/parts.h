@@ -1,0 +1,18 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "reader/reading.h"
+
+namespace primavista {
+
+// Which staff of the score each staff of each system is. The fullest system sets the parts.
+struct PartPlan {
+  std::vector<Part> parts;
+  std::map<const Reading*, std::vector<int>> staves;
+};
+
+PartPlan plan_parts(const std::vector<Reading>& systems);
+
+}  // namespace primavista

@@ -1,0 +1,59 @@
+// What the networks make of one system: every spotted symbol, with a distribution for each choice about it.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "reader/networks.h"
+
+namespace primavista {
+
+// A cost is the negative logarithm of a probability.
+struct Symbol {
+  Spot spot;  // x is in the system's cells.
+  std::array<float, kLogitCount> costs = {};
+
+  std::span<const float> costs_of(Head head) const {
+    const auto index = static_cast<std::size_t>(head);
+    return std::span(costs).subspan(kClassOffsets[index], kClassCounts[index]);
+  }
+  template <class Class>
+  float cost(Head head, Class choice) const {
+    return costs_of(head)[static_cast<std::size_t>(choice)];
+  }
+  float probability(Head head, int choice = 1) const { return std::exp(-cost(head, choice)); }
+  // The likeliest of the first `limit` classes.
+  int best(Head head, std::size_t limit = kLogitCount) const {
+    const std::span<const float> all = costs_of(head), allowed = all.first(std::min(limit, all.size()));
+    return static_cast<int>(std::ranges::min_element(allowed) - allowed.begin());
+  }
+};
+
+struct Reading {
+  std::vector<bool> joined;  // For each staff, as in System.
+  bool starts_page = false;
+  std::vector<Symbol> symbols;
+
+  int staff_count() const { return count_of(joined); }
+
+  // Keeps what the decoder needs of the networks' answers about `spots`.
+  void set_answers(std::span<const Spot> spots, const Networks::Answers& answers);
+
+  // The logit of a link between two of `symbols`. Symbols too far apart for it are not linked.
+  float link(Link link, const Symbol& a, const Symbol& b) const;
+
+ private:
+  std::vector<std::int8_t> links_;  // [link][symbol][symbol], in eighths.
+};
+
+inline constexpr float kUnlinked = -12;
+
+// Spots and interprets the strips of one system. stretches[i] is as in Strip.
+struct SpottedStrip {
+  std::vector<Spot> spots;
+  std::vector<float> features;  // [spot][kTokenWidth], with room left for the identity.
+};
+SpottedStrip spot_strip(const Networks& networks, const Image& strip, int staff, float stretch);
+void interpret_strips(const Networks& networks, std::span<const SpottedStrip> strips, Reading& reading);
+
+}  // namespace primavista

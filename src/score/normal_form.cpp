@@ -1,0 +1,154 @@
+#include "score/normal_form.h"
+
+#include <map>
+#include <set>
+#include <utility>
+
+#include "score/rhythm.h"
+#include "score/walk.h"
+
+namespace primavista {
+namespace {
+
+// Voices whose stems point up come first; pitch settles the rest. A voice of rests alone keeps away from
+// the stems of the others.
+void order_voices(std::vector<Voice>& voices) {
+  std::erase_if(voices, [](const Voice& voice) { return voice.empty(); });
+  std::ranges::stable_sort(voices, std::greater(), [](const Voice& voice) {
+    int up = 0, degrees = 0, notes = 0;
+    for (const Event& event : voice) {
+      if (!event.is_grace() && !event.is_rest()) up += (event.stem == Stem::up) - (event.stem == Stem::down);
+      for (const Note& note : event.notes) degrees += note.pitch.degree;
+      notes += count_of(event.notes);
+    }
+    return std::pair((up > 0) - (up < 0), Fraction(degrees, std::max(notes, 1)));
+  });
+}
+
+bool tuplets_are_paired(const Voice& voice) {
+  bool open = false;
+  for (const Event& event : voice) {
+    if (event.is_grace()) continue;
+    if (event.tuplet_start && open) return false;
+    open = open || event.tuplet_start;
+    if (open != (event.value.tuplet != Tuplet{}) || (event.tuplet_stop && !open)) return false;
+    open = open && !event.tuplet_stop;
+  }
+  return !open;
+}
+
+template <class T>
+void settle_changes(Score& score, int staff, std::vector<Change<T>> StaffBar::* member, std::optional<T> current) {
+  std::optional<T> carried;
+  for (Bar& bar : score.bars) {
+    std::vector<Change<T>>& changes = bar.staves[staff].*member;
+    std::map<Fraction, T> latest;
+    if (carried) latest[0] = *carried;
+    for (const Change<T>& change : changes) latest[change.onset] = change.to;
+    changes.clear();
+    carried.reset();
+    for (const auto& [onset, to] : latest) {
+      if (onset >= bar.length && onset > 0) {
+        carried = to;
+      } else if (to != current) {
+        changes.push_back({onset, to});
+        current = to;
+      }
+    }
+  }
+}
+
+void drop_loose_slurs(Score& score) {
+  std::set<int> started, whole;
+  for_each_event_in_time(score, [&](const Event& event, Place) {
+    for (const int slur : event.slur_stops) {
+      if (started.contains(slur)) whole.insert(slur);
+    }
+    started.insert(event.slur_starts.begin(), event.slur_starts.end());
+  });
+  for_each_event(score, [&](Event& event, Place) {
+    const auto loose = [&](int slur) { return !whole.contains(slur); };
+    std::erase_if(event.slur_starts, loose);
+    std::erase_if(event.slur_stops, loose);
+  });
+}
+
+void drop_loose_hairpins(Score& score, int staff) {
+  using enum Direction::Kind;
+  Direction* open = nullptr;
+  const auto drop = [](Direction* direction) {
+    if (direction) *direction = {};
+  };
+  for (Bar& bar : score.bars) {
+    std::ranges::stable_sort(bar.staves[staff].directions, {}, &Direction::onset);
+    for (Direction& direction : bar.staves[staff].directions) {
+      if (direction.kind == crescendo || direction.kind == diminuendo) {
+        drop(std::exchange(open, &direction));
+      } else if (direction.kind == hairpin_end && !std::exchange(open, nullptr)) {
+        drop(&direction);
+      }
+    }
+  }
+  drop(open);
+  for (Bar& bar : score.bars) {
+    std::erase_if(bar.staves[staff].directions, [](const Direction& d) { return d.kind == words && d.text.empty(); });
+  }
+}
+
+}  // namespace
+
+void normalize(Score& score) {
+  for (Bar& bar : score.bars) {
+    for (StaffBar& staff : bar.staves) order_voices(staff.voices);
+  }
+  for_each_voice(score, [](Voice& voice, Place) {
+    for (Event& event : voice) std::ranges::stable_sort(event.notes, {}, &Note::pitch);
+    trim_beams(voice);
+    if (!tuplets_are_paired(voice)) group_tuplets(voice);
+  });
+  drop_loose_slurs(score);
+  for (int staff = 0; staff < score.staff_count(); ++staff) {
+    settle_changes<Clef>(score, staff, &StaffBar::clefs, std::nullopt);
+    settle_changes<int>(score, staff, &StaffBar::octave_lines, 0);
+    drop_loose_hairpins(score, staff);
+  }
+}
+
+void drop_loose_ties(Score& score) {
+  std::map<std::tuple<int, int, int, Fraction>, Note*> awaited;  // By staff, MIDI number, bar and onset.
+  for_each_event_in_time(score, [&](Event& event, Place place) {
+    for (Note& note : event.notes) {
+      const auto start = awaited.find({place.staff, note.pitch.midi(), place.bar, event.onset});
+      note.tie_stop = note.tie_stop && start != awaited.end();
+      if (note.tie_stop) {
+        start->second->tie_start = true;
+        awaited.erase(start);
+      }
+      if (!std::exchange(note.tie_start, false)) continue;
+      const bool crosses = event.end() >= score.bars[place.bar].length;
+      awaited[{place.staff, note.pitch.midi(), place.bar + crosses, crosses ? Fraction() : event.end()}] = &note;
+    }
+  });
+}
+
+Score excerpt(const Score& score, int first, int count) {
+  Score result{score.title, score.composer, score.parts, {}};
+  result.bars.assign(score.bars.begin() + first, score.bars.begin() + std::min(first + count, count_of(score.bars)));
+  if (result.bars.empty()) return result;
+  Bar& opening = result.bars.front();
+  opening.new_system = opening.new_page = false;
+  for (int bar = first - 1; bar >= 0 && !opening.meter; --bar) opening.meter = score.bars[bar].meter;
+  for (int s = 0; s < score.staff_count(); ++s) {
+    StaffState state;
+    for (int bar = 0; bar < first; ++bar) state.pass(score.bars[bar].staves[s]);
+    StaffBar& staff = opening.staves[s];
+    staff.clefs.insert(staff.clefs.begin(), {0, state.clef});
+    staff.octave_lines.insert(staff.octave_lines.begin(), {0, state.octave_line});
+    staff.key = staff.key.value_or(state.key);
+  }
+  normalize(result);
+  drop_loose_ties(result);
+  return result;
+}
+
+}  // namespace primavista

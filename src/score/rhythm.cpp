@@ -1,0 +1,122 @@
+#include "score/rhythm.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "base/numbers.h"
+
+namespace primavista {
+namespace {
+
+bool is_power_of_two(std::int64_t n) { return std::has_single_bit(static_cast<std::uint64_t>(n)); }
+
+// The next note that a beam from voice[index] would reach, or -1.
+int beam_neighbour(const Voice& voice, int index, int direction) {
+  const bool grace = voice[index].is_grace();
+  for (int i = index + direction; i >= 0 && i < count_of(voice); i += direction) {
+    if (grace && !voice[i].is_grace()) break;
+    if (voice[i].is_grace() == grace && !voice[i].is_rest()) return i;
+  }
+  return -1;
+}
+
+}  // namespace
+
+NoteValue undotted_value_for(Fraction length) {
+  NoteValue value{kLongestValue};
+  while (value.halvings < kShortestValue && NoteValue{value.halvings + 1}.length() >= length) ++value.halvings;
+  const Fraction ratio = value.length() / length;
+  value.tuplet = {static_cast<int>(ratio.numerator()), static_cast<int>(ratio.denominator())};
+  return value;
+}
+
+NoteValue value_for(Fraction length) {
+  for (int dots = 0; dots <= kMostDots; ++dots) {
+    NoteValue value = undotted_value_for(length / NoteValue{0, dots}.length());
+    value.dots = dots;
+    if (value.tuplet == Tuplet{}) return value;
+  }
+  return undotted_value_for(length);
+}
+
+std::vector<NoteValue> rests_for(Fraction length) {
+  const auto denominator = static_cast<std::uint32_t>(length.denominator());
+  const std::uint32_t odd = denominator >> std::countr_zero(denominator);
+  const Tuplet tuplet = {static_cast<int>(odd), static_cast<int>(std::bit_floor(odd))};
+  std::vector<NoteValue> rests;
+  for (NoteValue value{kLongestValue, 0, tuplet}; value.halvings <= kShortestValue && length > 0; ++value.halvings) {
+    for (; value.length() <= length; length = length - value.length()) rests.push_back(value);
+  }
+  if (length > 0) rests.push_back(undotted_value_for(length));
+  return rests;
+}
+
+Voice& add_event(StaffBar& bar, Event event, int wanted_voice) {
+  for (int index = wanted_voice;; ++index) {
+    if (index >= count_of(bar.voices)) bar.voices.resize(index + 1);
+    Voice& voice = bar.voices[index];
+    if (voice.empty() || voice.back().end() <= event.onset) {
+      voice.push_back(std::move(event));
+      return voice;
+    }
+  }
+}
+
+void group_tuplets(Voice& voice) {
+  Event* open = nullptr;  // The latest event of a group that is not yet full.
+  Fraction written, shortest;
+  for (Event& event : voice) {
+    event.tuplet_start = event.tuplet_stop = false;
+    if (event.is_grace()) continue;
+    const Tuplet tuplet = event.value.tuplet;
+    if (open && (tuplet != open->value.tuplet || event.onset != open->end())) {
+      open->tuplet_stop = true;
+      open = nullptr;
+    }
+    if (tuplet == Tuplet{}) continue;
+    const Fraction plain = NoteValue{event.value.halvings}.length();
+    event.tuplet_start = !open;
+    written = (open ? written : Fraction()) + NoteValue{event.value.halvings, event.value.dots}.length();
+    shortest = open ? std::min(shortest, plain) : plain;
+    const Fraction unit = written / tuplet.actual;
+    event.tuplet_stop = unit >= shortest && is_power_of_two(unit.denominator());
+    open = event.tuplet_stop ? nullptr : &event;
+  }
+  if (open) open->tuplet_stop = true;
+}
+
+void trim_beams(Voice& voice) {
+  for (int i = 0; i < count_of(voice); ++i) {
+    Event& event = voice[i];
+    const int next = event.is_rest() ? -1 : beam_neighbour(voice, i, 1);
+    const int most = next < 0 ? 0 : std::min(event.value.flags(), voice[next].value.flags());
+    event.beams_to_next = std::clamp(event.beams_to_next, 0, most);
+  }
+}
+
+void beam_by_beat(Voice& voice, Fraction beat) {
+  const auto beat_of = [&](const Event& event) {
+    const Fraction beats = event.onset / beat;
+    return beats.numerator() / beats.denominator();
+  };
+  for (int i = 0; i < count_of(voice); ++i) {
+    const int next = beam_neighbour(voice, i, 1);
+    const bool joined = next >= 0 && voice[next].onset == voice[i].end() && beat_of(voice[next]) == beat_of(voice[i]);
+    voice[i].beams_to_next = joined ? kShortestValue : 0;
+  }
+  trim_beams(voice);
+}
+
+Beams beams_at(const Voice& voice, int index) {
+  const Event& event = voice[index];
+  if (event.is_rest()) return {};
+  const int previous = beam_neighbour(voice, index, -1);
+  Beams beams{previous < 0 ? 0 : voice[previous].beams_to_next, event.beams_to_next};
+  if (beams.before == 0 && beams.after == 0) return {};
+  beams.hooks = std::max(0, event.value.flags() - std::max(beams.before, beams.after));
+  // A part beam points to the dotted note that it completes.
+  beams.hooks_forward = beams.after > beams.before || (beams.after == beams.before && voice[previous].value.dots == 0);
+  return beams;
+}
+
+}  // namespace primavista

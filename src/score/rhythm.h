@@ -1,0 +1,44 @@
+// How time is written: note values, beams and tuplet groups.
+#pragma once
+
+#include <vector>
+
+#include "primavista/score.h"
+
+namespace primavista {
+
+inline constexpr int kLongestValue = -3;  // A maxima.
+inline constexpr int kShortestValue = 10;
+inline constexpr int kMostDots = 4;
+inline constexpr Tuplet kTremoloPair = {2, 1};
+
+// The usual way to write a positive length: plain, dotted, or else under a tuplet.
+NoteValue value_for(Fraction length);
+
+// The same, for a length known to be written without dots.
+NoteValue undotted_value_for(Fraction length);
+
+// Undotted values that add up to `length`, longest first, all under the tuplet that it needs, if any.
+std::vector<NoteValue> rests_for(Fraction length);
+
+// Adds an event to the wanted voice or, if that is still sounding, to the next one that is free. Returns the voice.
+Voice& add_event(StaffBar& bar, Event event, int wanted_voice);
+
+// Sets where tuplet groups start and stop, from the values alone.
+void group_tuplets(Voice& voice);
+
+// Cuts beams that lead nowhere or that a note has too few flags for.
+void trim_beams(Voice& voice);
+
+// Beams notes beat by beat.
+void beam_by_beat(Voice& voice, Fraction beat);
+
+struct Beams {
+  int before = 0;  // Beams shared with the previous note.
+  int after = 0;
+  int hooks = 0;  // Part beams.
+  bool hooks_forward = false;
+};
+Beams beams_at(const Voice& voice, int index);
+
+}  // namespace primavista

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "synth/engraving.h"
+#include "synth/random.h"
+#include "synth/type_case.h"
+
+namespace primavista {
+
+// Something drawn, in staff spaces.
+struct Figure {
+  Outline outline;
+  Box box;
+  bool rigid = false;  // It keeps its shape where the page is stretched.
+  float ink = 1;
+};
+
+// The weights of lines, in staff spaces, and how far things stray from their places.
+struct Pen {
+  float staff_line = 0.1F;
+  float staff_ink = 1;
+  float ledger = 0.16F;
+  float stem = 0.11F;
+  float barline = 0.15F;
+  float line_scale = 1;
+  float beam_scale = 1;
+  float curve_scale = 1;
+  float dot_scale = 1;
+  float jitter = 0;
+
+  static Pen random(Random& random);
+};
+
+// The figures of an engraving that lie near `window`.
+std::vector<Figure> draw(const Engraving& engraving, const Box& window, const Pen& pen, TypeCase& type, Random& random);
+
+}  // namespace primavista

@@ -1,0 +1,172 @@
+#include "synth/sample.h"
+
+#include "synth/canvas.h"
+#include "synth/clutter.h"
+#include "synth/degrade.h"
+#include "synth/pen.h"
+
+namespace primavista {
+namespace {
+
+constexpr float kDrawnSpacePx = 2 * kSpacePx;
+constexpr float kStripReach = 10;  // Spaces from the middle line, with a margin.
+
+// From an engraving's coordinates to the pixels of one staff's drawing.
+struct View {
+  Point origin;  // The left end of the strip, on the middle line.
+  Point scale = {1, 1};
+  float slant = 0;
+  float ledger_stretch = 0;  // Old plates space ledger lines wider than the staff.
+  std::array<float, 2> ledger_room = {6, 6};
+  float wobble = 0;
+  float wobble_pace = 0;
+  float wobble_phase = 0;
+
+  Point operator()(Point p) const {
+    p = p - origin;
+    const float outside = std::clamp(std::abs(p.y) - 2, 0.F, ledger_room[p.y > 0]);
+    const float y = (p.y + std::copysign(outside, p.y) * ledger_stretch) * scale.y + wobble * std::sin(p.x * wobble_pace + wobble_phase);
+    return {(p.x * scale.x + slant * y) * kDrawnSpacePx, y * kDrawnSpacePx + 2 * kMiddleLinePx};
+  }
+};
+
+template <class Map>
+void paint(Canvas& canvas, const Figure& figure, const Map& to_pixels, Point scale) {
+  const Point centre = figure.box.centre(), centre_px = to_pixels(centre);
+  Contour pixels;
+  for (const Contour& contour : figure.outline) {
+    pixels.clear();
+    for (const Point p : contour) {
+      pixels.push_back(figure.rigid ? centre_px + Point{(p - centre).x * scale.x, (p - centre).y * scale.y} * kDrawnSpacePx : to_pixels(p));
+    }
+    canvas.fill(pixels, figure.ink);
+  }
+}
+
+class Sheet {
+ public:
+  Sheet(const std::vector<Typeface>& typefaces, Random& random)
+      : random_(random), pen_(Pen::random(random)), type_(typefaces, random.next(), false) {}
+
+  // Draws what lies in `window` of an engraving that is moved down by `drop`.
+  void add(const Engraving& engraving, const Box& window, float drop, float ink = 1) {
+    const Point shift = {0, drop};
+    for (Figure& figure : draw(engraving, {window.low - shift, window.high - shift}, pen_, type_, random_)) {
+      for (Contour& contour : figure.outline) {
+        for (Point& point : contour) point = point + shift;
+      }
+      figure.box = {figure.box.low + shift, figure.box.high + shift};
+      figure.ink *= ink;
+      figures_.push_back(std::move(figure));
+    }
+  }
+
+  Grid<float> view(const View& view, int columns) const {
+    Canvas canvas(2 * columns * kCellPx, 2 * kStripHeightPx);
+    for (const Figure& figure : figures_) {
+      if (figure.box.high.y > view.origin.y - kStripReach && figure.box.low.y < view.origin.y + kStripReach) {
+        paint(canvas, figure, view, view.scale);
+      }
+    }
+    return std::move(canvas).finish();
+  }
+
+  float thinnest_px() const { return kDrawnSpacePx * std::min(pen_.stem, 1.2F * pen_.staff_line * pen_.staff_ink); }
+
+ private:
+  Random& random_;
+  Pen pen_;
+  TypeCase type_;
+  std::vector<Figure> figures_;
+};
+
+// Other systems crowd in above and below, and the back of the leaf shows through.
+void add_surroundings(Sheet& sheet, const Engraving& own, std::span<const Engraving> systems, const Box& window, Random& random) {
+  const Box box = own.box();
+  const auto gap = [&](float overhangs) { return 4 + std::max(random.uniform(4.5, 8), overhangs * random.uniform(0.65, 1.1)); };
+  if (random.chance(0.75)) {
+    const Engraving& above = random.pick(systems);
+    sheet.add(above, window, -above.staves.back() - gap(above.box().high.y - above.staves.back() - box.low.y - 4));
+  }
+  if (random.chance(0.75)) {
+    const Engraving& below = random.pick(systems);
+    sheet.add(below, window, own.staves.back() + gap(box.high.y - own.staves.back() - below.box().low.y - 4));
+  }
+  if (random.chance(0.06)) sheet.add(random.pick(systems), window, random.around(8), random.uniform(0.03, 0.14));
+}
+
+}  // namespace
+
+Sample draw_sample(std::span<const Engraving> systems, const std::vector<Typeface>& typefaces, int columns,
+                   int most_staves, Random& random) {
+  Engraving engraving = random.pick(systems);
+  add_octave_lines(engraving, random);
+  add_clutter(engraving, random);
+  const int all_staves = count_of(engraving.staves), staves = std::min(all_staves, most_staves);
+  const int first = random.below(all_staves - staves + 1);
+
+  View view;
+  view.scale.x = random.uniform(0.84, 1.12);
+  view.slant = random.around(0.025);
+  view.ledger_stretch = random.chance(0.5) ? 0 : random.uniform(-0.05, 0.2);
+  const float width = static_cast<float>(columns) / 2 / view.scale.x;
+  // The ends of a system are picked more often than chance would, since they hold its signatures.
+  const float start = -random.uniform(1, 4), last = std::max(start, engraving.width - width + random.uniform(1, 5));
+  const float left = std::clamp(random.uniform(start - 0.3F * width, last + 0.2F * width), start, last);
+  const Box window = {{left, engraving.staves[first] - kStripReach}, {left + width, engraving.staves[first + staves - 1] + kStripReach}};
+
+  Sheet sheet(typefaces, random);
+  sheet.add(engraving, window, 0);
+  add_surroundings(sheet, engraving, systems, window, random);
+  const Wear wear = Wear::random(random, sheet.thinnest_px());
+
+  Sample sample;
+  for (int staff = first; staff < first + staves; ++staff) {
+    const float middle = engraving.staves[staff];
+    view.origin = {left + random.around(0.35), middle + random.around(0.13)};
+    view.scale.y = 1 + random.around(0.035);
+    view.ledger_room = {staff > 0 ? middle - engraving.staves[staff - 1] - 4.5F : 6,
+                        staff + 1 < all_staves ? engraving.staves[staff + 1] - middle - 4.5F : 6};
+    for (float& room : view.ledger_room) room = std::clamp(room, 0.F, 6.F);
+    view.wobble = random.uniform(0, 0.09);
+    view.wobble_pace = random.uniform(0.05, 0.3);
+    view.wobble_phase = random.uniform(0, 7);
+    sample.strips.push_back(degrade(sheet.view(view, columns), wear, random));
+    for (Label label : engraving.labels) {
+      if (label.spot.staff != staff) continue;
+      const Point cell = view(engraving.position(label.spot)) * (2 / kDrawnSpacePx);
+      Spot& spot = label.spot;
+      spot.staff = static_cast<std::uint8_t>(staff - first);
+      spot.x = cell.x;
+      // A note keeps the row of its staff position, wherever its ledger line strays.
+      if (spot.family == Family::sign || spot.family == Family::rest) spot.row = static_cast<std::int16_t>(std::floor(cell.y));
+      if (spot.x >= 0 && spot.column() < columns && spot.row >= 0 && spot.row < kRows) sample.labels.push_back(label);
+    }
+  }
+  return sample;
+}
+
+Image draw_page(std::span<const Engraving> systems, const std::vector<Typeface>& typefaces) {
+  constexpr float kMargin = 8, kGap = 3;
+  Point size = {0, 2 * kMargin - kGap};
+  for (const Engraving& system : systems) size = {std::max(size.x, system.width + 2 * kMargin), size.y + system.box().size().y + kGap};
+  Canvas canvas(nearest(size.x * kDrawnSpacePx), nearest(size.y * kDrawnSpacePx));
+  Random random(0);
+  TypeCase type(typefaces, 0, true);
+  float top = kMargin;
+  for (Engraving system : systems) {
+    const Box box = system.box();
+    const Point shift = {kMargin, top - box.low.y};
+    add_octave_lines(system, random);
+    for (const Figure& figure : draw(system, system.box(), Pen(), type, random)) {
+      paint(canvas, figure, [&](Point p) { return (p + shift) * kDrawnSpacePx; }, {1, 1});
+    }
+    top += box.size().y + kGap;
+  }
+  const Grid<float> ink = std::move(canvas).finish();
+  Image page(ink.width, ink.height);
+  std::ranges::transform(ink.values, page.values.begin(), [](float value) { return nearest(255 * (1 - value)); });
+  return page;
+}
+
+}  // namespace primavista
