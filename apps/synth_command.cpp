@@ -5,6 +5,7 @@
 #include "commands.h"
 #include "engrave/corpus.h"
 #include "engrave/fonts.h"
+#include "engrave/pen_strokes.h"
 #include "platform/png.h"
 #include "synth/contact_sheet.h"
 
@@ -13,14 +14,15 @@ namespace primavista {
 void add_synth_command(CLI::App& app) {
   struct Options {
     CorpusOptions corpus;
-    std::vector<std::filesystem::path> fonts;
+    std::vector<std::filesystem::path> fonts, handwriting;
     std::filesystem::path sheet;
   };
   const auto options = std::make_shared<Options>();
   CLI::App* command = app.add_subcommand("synth", "Engrave a corpus into a stock that samples are drawn from");
   command->add_option("stock", options->corpus.stock, "The stock folder, which is made or added to")->required();
   command->add_option("--corpus", options->corpus.scores, "Files or folders of **kern and MusicXML")->check(CLI::ExistingPath);
-  command->add_option("--fonts", options->fonts, "Files or folders of SMuFL and text fonts")->check(CLI::ExistingPath);
+  CLI::Option* fonts = command->add_option("--fonts", options->fonts, "Files or folders of SMuFL and text fonts")->check(CLI::ExistingPath);
+  command->add_option("--handwriting", options->handwriting, "Folders of pen strokes, one for each writer")->check(CLI::ExistingDirectory)->needs(fonts);
   command->add_option("--density", options->corpus.density, "Scales the number of excerpts from each score")
       ->check(CLI::Range(0.0, 20.0))
       ->capture_default_str();
@@ -30,9 +32,10 @@ void add_synth_command(CLI::App& app) {
     const std::filesystem::path& stock = options->corpus.stock;
     std::filesystem::create_directories(stock);
     if (!options->fonts.empty()) {
-      const TypefaceFile file{load_typefaces(find_files(options->fonts, {".otf", ".ttf"}))};
+      TypefaceFile file{load_typefaces(find_files(options->fonts, {".otf", ".ttf"}))};
+      std::ranges::move(load_writers(find_files(options->handwriting, {".txt"})), std::back_inserter(file.typefaces));
       save_archive(stock / TypefaceFile::kName, file);
-      std::cerr << file.typefaces.size() << " fonts loaded\n";
+      std::cerr << file.typefaces.size() << " fonts and hands loaded\n";
     }
     if (!options->corpus.scores.empty()) {
       int engraved = 0;

@@ -65,6 +65,21 @@ void vary_clefs(Score& score, Random& random) {
   }
 }
 
+void stretch_time(Score& score, Fraction factor) {
+  for (Bar& bar : score.bars) {
+    bar.length = bar.length * factor;
+    for (StaffBar& staff : bar.staves) {
+      for (auto& change : staff.clefs) change.onset = change.onset * factor;
+      for (auto& change : staff.octave_lines) change.onset = change.onset * factor;
+      for (Direction& direction : staff.directions) direction.onset = direction.onset * factor;
+    }
+  }
+  for_each_event(score, [&](Event& event, Place) {
+    event.onset = event.onset * factor;
+    event.length = event.length * factor;
+  });
+}
+
 // Halves every value, or doubles it if `halvings` is -1.
 void scale_values(Score& score, int halvings, Random& random) {
   bool possible = true;
@@ -73,24 +88,18 @@ void scale_values(Score& score, int halvings, Random& random) {
     possible = possible && result >= -1 && result <= 6 && event.tremolo_strokes == 0;
   });
   if (!possible) return;
-  const Fraction factor = halvings > 0 ? Fraction(1, 2) : Fraction(2);
+  stretch_time(score, halvings > 0 ? Fraction(1, 2) : Fraction(2));
   const bool wide_beams = random.chance(0.3);
   Fraction beat = {1, 4};
   for (Bar& bar : score.bars) {
-    bar.length = bar.length * factor;
     if (bar.meter) {
       bar.meter = Meter{bar.meter->beats, std::max(1, halvings > 0 ? bar.meter->unit * 2 : bar.meter->unit / 2)};
       beat = Fraction(bar.meter->beats % 3 == 0 ? 3 : wide_beams ? 4 : 2, bar.meter->unit);
     }
     for (StaffBar& staff : bar.staves) {
-      for (auto& change : staff.clefs) change.onset = change.onset * factor;
-      for (auto& change : staff.octave_lines) change.onset = change.onset * factor;
-      for (Direction& direction : staff.directions) direction.onset = direction.onset * factor;
       for (Voice& voice : staff.voices) {
         const bool beamed = std::ranges::any_of(voice, [](const Event& event) { return event.beams_to_next > 0; });
         for (Event& event : voice) {
-          event.onset = event.onset * factor;
-          event.length = event.length * factor;
           if (event.bar_rest || event.is_grace()) continue;
           event.value.halvings += halvings;
           if (event.beams_to_next > 0) event.beams_to_next += halvings;
@@ -99,6 +108,25 @@ void scale_values(Score& score, int halvings, Random& random) {
       }
     }
   }
+}
+
+// Rewrites compound time as simple time: 6/8 becomes 2/4, with triplets wherever a beat is divided.
+void make_triplets(Score& score) {
+  const Meter meter = score.bars[0].meter.value_or(Meter());
+  const bool changes = std::any_of(score.bars.begin() + 1, score.bars.end(), [](const Bar& bar) { return bar.meter.has_value(); });
+  bool possible = meter.beats % 3 == 0 && meter.beats > 3 && meter.unit > 1 && !changes;
+  for_each_event(score, [&](const Event& event, Place) { possible = possible && event.value.tuplet == Tuplet{}; });
+  if (!possible) return;
+  stretch_time(score, {2, 3});
+  score.bars[0].meter = Meter{meter.beats / 3, meter.unit / 2};
+  for_each_voice(score, [&](Voice& voice, Place) {
+    for (Event& event : voice) {
+      if (event.bar_rest || event.is_grace()) continue;
+      const bool whole_beats = event.value.dots == 1 && event.length >= Fraction(2, meter.unit);
+      event.value = whole_beats ? NoteValue{event.value.halvings} : NoteValue{event.value.halvings, event.value.dots, {3, 2}};
+    }
+    group_tuplets(voice);
+  });
 }
 
 void free_stems(Score& score) {
@@ -164,6 +192,7 @@ Score vary_music(const Score& score, Random& random) {
   keep_courtesy_accidentals(result);
   if (random.chance(0.8)) change_key(result, 0, random);
   vary_clefs(result, random);
+  if (random.chance(0.55)) make_triplets(result);
   if (random.chance(0.36)) scale_values(result, random.pick({1, 1, -1}), random);
   if (random.chance(0.8)) free_stems(result);
   decorate(result, random);

@@ -18,7 +18,7 @@ void add_marks(Score& score, Random& random) {
   for (float& mark_rate : rates) mark_rate = rate(random, 0.07, 0.12);
   rates[static_cast<std::size_t>(Mark::staccato)] = rate(random, 0.2, 0.7);
   rates[static_cast<std::size_t>(Mark::staccatissimo)] = rate(random, 0.08, 0.5);
-  const float tremolos = rate(random, 0.04, 0.4), courtesies = rate(random, 0.3, 0.08), chromatics = rate(random, 0.15, 0.12);
+  const float tremolos = rate(random, 0.04, 0.4), courtesies = rate(random, 0.4, 0.12), chromatics = rate(random, 0.25, 0.15);
   for_each_event(score, [&](Event& event, Place) {
     if (event.is_grace() || event.bar_rest) return;
     for (int i = 0; i < kMarkCount; ++i) {
@@ -66,7 +66,7 @@ void add_grace_notes(Score& score, Random& random) {
 
 // Turns notes into rests, and even pairs into dotted ones.
 void vary_rhythm(Score& score, Random& random) {
-  const float rests = rate(random, 0.25, 0.3), dotted = rate(random, 0.15, 0.5);
+  const float rests = rate(random, 0.25, 0.3), dotted = rate(random, 0.2, 0.6), snaps = rate(random, 0.4, 1);
   const bool unbeamed = random.chance(0.03);
   for_each_voice(score, [&](Voice& voice, Place) {
     for (int i = 0; i < count_of(voice); ++i) {
@@ -86,20 +86,40 @@ void vary_rhythm(Score& score, Random& random) {
       }
       const NoteValue plain{event.value.halvings};
       const bool pair = i + 1 < count_of(voice) && event.value == plain && voice[i + 1].value == plain &&
-                        voice[i + 1].onset == event.end() && voice[i + 1].length == event.length && plain.halvings < 5;
+                        voice[i + 1].onset == event.end() && voice[i + 1].length == event.length && plain.halvings < 6;
       if (!pair || (event.onset / event.length / 2).denominator() != 1 || !random.chance(dotted)) continue;
-      event.value.dots = random.chance(0.12) ? 2 : 1;
+      const bool snap = random.chance(snaps);
+      const int dots = random.chance(0.12) ? 2 : 1;
+      (snap ? voice[i + 1] : event).value.dots = dots;
+      (snap ? event : voice[i + 1]).value.halvings += dots;
       event.length = event.value.length();
-      voice[i + 1].value.halvings += event.value.dots;
       voice[i + 1].length = voice[i + 1].value.length();
       voice[i + 1].onset = event.end();
     }
   });
 }
 
+// Keyboard music passes beams between the staves, near middle C.
+void cross_staves(Score& score, Random& random) {
+  if (score.parts.back().staves != 2 || !random.chance(0.15)) return;
+  const int upper = score.staff_count() - 2, border = random.between(25, 31);
+  for_each_voice(score, [&](Voice& voice, Place place) {
+    if (place.staff < upper || !random.chance(0.6)) return;
+    const auto crosses = [&](const Event& event) {
+      return !event.is_rest() && (place.staff == upper ? event.notes.back().pitch.degree < border : event.notes[0].pitch.degree > border);
+    };
+    if (std::ranges::none_of(voice, crosses) || std::ranges::all_of(voice, crosses)) return;
+    for (Event& event : voice) {
+      const bool crossed = crosses(event);
+      for (Note& note : event.notes) note.staff_shift = !crossed ? 0 : place.staff == upper ? 1 : -1;
+      if (event.value.flags() > 0) event.stem = crossed == (place.staff == upper) ? Stem::up : Stem::down;
+    }
+  });
+}
+
 // Printed music numbers every tuplet, or the first few, or none.
 void hide_tuplets(Score& score, Random& random) {
-  const int shown = random.pick({0, 2, 4, 1000, 1000});
+  const int shown = random.pick({0, 0, 2, 4, 1000, 1000});
   std::vector<int> seen(score.staff_count());
   for_each_event(score, [&](Event& event, Place place) {
     if (event.tuplet_start) event.tuplet_shown = event.value.tuplet.actual % 3 != 0 || seen[place.staff]++ < shown;
@@ -177,6 +197,7 @@ void decorate(Score& score, Random& random) {
   vary_rhythm(score, random);
   add_marks(score, random);
   add_grace_notes(score, random);
+  cross_staves(score, random);
   hide_tuplets(score, random);
   add_bar_signs(score, random);
   add_directions(score, random);

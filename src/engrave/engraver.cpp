@@ -27,7 +27,7 @@ std::string options_for(Random* style) {
   number("spacingLinear", tight ? random.uniform(0.08, 0.2) : random.uniform(0.18, 0.36));
   number("spacingNonLinear", tight ? random.uniform(0.4, 0.58) : random.uniform(0.5, 0.66));
   number("spacingStaff", random.between(7, 17));
-  number("beamMaxSlope", random.between(4, 20));
+  number("beamMaxSlope", random.between(6, 20));
   number("slurCurveFactor", random.uniform(0.6, 2));
   number("tieMinLength", random.uniform(1, 2.5));
   number("graceFactor", random.uniform(0.58, 0.78));

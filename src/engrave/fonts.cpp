@@ -6,13 +6,12 @@
 #include <regex>
 
 #include "base/text.h"
+#include "synth/smufl.h"
 #include FT_FREETYPE_H
 #include FT_OUTLINE_H
 
 namespace primavista {
 namespace {
-
-constexpr char32_t kBlackHead = 0xE0A4;
 
 // The parts of SMuFL that common notation uses.
 constexpr std::array<std::pair<char32_t, char32_t>, 10> kMusicRanges = {{
@@ -91,8 +90,8 @@ std::vector<Typeface> load_typefaces(const std::vector<std::filesystem::path>& f
     FT_Face face = nullptr;
     if (FT_New_Face(library, file.c_str(), 0, &face) != 0) throw Error(concat("Cannot read the font ", file.string(), "."));
     const std::string name = file.stem().string();
-    Typeface typeface{name, FT_Get_Char_Index(face, kBlackHead) != 0 && !std::regex_search(name, inline_music),
-                      (face->style_flags & FT_STYLE_FLAG_ITALIC) != 0, std::regex_search(name, handwritten), {}};
+    Typeface typeface{name, FT_Get_Char_Index(face, smufl::kBlackHead) != 0 && !std::regex_search(name, inline_music),
+                      (face->style_flags & FT_STYLE_FLAG_ITALIC) != 0, std::regex_search(name, handwritten), false, {}};
     if (typeface.music) {
       for (const auto& [first, last] : kMusicRanges) add_glyphs(typeface, face, first, last);
     } else {

@@ -17,6 +17,7 @@
 #include "base/text.h"
 #include "score/rhythm.h"
 #include "score/walk.h"
+#include "synth/smufl.h"
 
 namespace primavista {
 namespace {
@@ -45,10 +46,17 @@ bool is_staff_line(const Trace& trace, const Trace::Stroke& stroke) {
   return trace.object->Is(vrv::STAFF) && stroke.role == Role::line;
 }
 
+// The outermost beam of a group is drawn first.
+float beam_offset(const Trace& trace, const Trace::Stroke& beam) {
+  const auto& outer = std::ranges::find(trace.strokes, Role::beam, &Trace::Stroke::role)->points;
+  const Point run = outer[1] - outer[0], arm = beam.points[0] - outer[0];
+  return run.x == 0 ? 0 : arm.y - arm.x * run.y / run.x;
+}
+
 Accidental accidental_of(char32_t code) {
   using enum Accidental;
   constexpr std::array kInSmuflOrder = {flat, natural, sharp, double_sharp, double_flat};
-  return code >= 0xE260 && code <= 0xE264 ? kInSmuflOrder[code - 0xE260] : none;
+  return smufl::is_accidental(code) ? kInSmuflOrder[code - smufl::kFlat] : none;
 }
 
 BarlineSign barline_sign(vrv::data_BARRENDITION form) {
@@ -86,6 +94,7 @@ class Labeller {
       }
       for (Trace::Stroke stroke : trace.strokes) {
         if (is_staff_line(trace, stroke)) continue;
+        if (stroke.role == Role::beam) stroke.size = beam_offset(trace, stroke);
         for (Point& point : stroke.points) point = point.x == 0 && point.y == 0 ? point : point - origin_;
         result_.shapes.emplace_back(stroke.role, stroke.size, stroke.points, stroke.code);
       }
@@ -166,7 +175,7 @@ class Labeller {
       }
     } else if (const auto* meter = dynamic_cast<vrv::MeterSig*>(object)) {
       Label& label = add_centred(Family::meter, nearest_staff(centre), centre.x);
-      label.set(Head::meter_sign, first.code == 0xE08A ? 1 : first.code == 0xE08B ? 2 : 0);
+      label.set(Head::meter_sign, first.code == smufl::kCommonTime ? 1 : first.code == smufl::kCutTime ? 2 : 0);
       if (label.get(Head::meter_sign) != 0) return;
       label.set_number(meter->GetTotalCount());
       label.set(Head::meter_unit, std::countr_zero(static_cast<unsigned>(meter->GetUnit())));
@@ -177,7 +186,7 @@ class Labeller {
 
   void label_sign(const Trace& trace, const Box& box) {
     static const std::map<char32_t, Sign> kByGlyph = {
-        {0xE650, Sign::pedal_down}, {0xE655, Sign::pedal_up}, {0xE047, Sign::segno}, {0xE048, Sign::coda}};
+        {smufl::kPedalDown, Sign::pedal_down}, {smufl::kPedalUp, Sign::pedal_up}, {smufl::kSegno, Sign::segno}, {smufl::kCoda, Sign::coda}};
     const Point centre = box.centre();
     if (const auto* dynamic = dynamic_cast<vrv::Dynam*>(trace.object)) {
       const std::u32string wide = dynamic->GetText();
@@ -195,7 +204,7 @@ class Labeller {
 
   void label_note(vrv::Note& note, const Trace::Stroke& head) {
     const vrv::Chord* chord = note.IsChordTone();
-    const bool stemmed = head.code >= 0xE0A3;
+    const bool stemmed = head.code >= smufl::kHalfHead;
     const bool down = stemmed && (chord ? chord->GetDrawingStemDir() : note.GetDrawingStemDir()) == vrv::STEMDIRECTION_down;
     last_note_ = note.GetID();
     last_note_label_ = result_.labels.size();

@@ -72,7 +72,7 @@ void add_fingerings(Engraving& engraving, Skyline& skyline, Random& random) {
     if (random.chance(tucked)) {
       // Against the head, on the staff lines if need be.
       const float gap = random.uniform(0.7, 1.3), height = kDigitHeight * size;
-      const Point offset = random.chance(0.12) ? Point{-1.4F, height / 2} : Point{0, down ? -gap : gap + height};
+      const Point offset = random.chance(0.2) ? Point{random.pick({-1.4F, 1.5F}), height / 2} : Point{0, down ? -gap : gap + height};
       engraving.words.push_back(digit(head + offset));
       continue;
     }
@@ -95,7 +95,7 @@ void add_expressions(Engraving& engraving, Skyline& skyline, Random& random) {
                                {std::string(random.pick(kWords)), {random.uniform(0, engraving.width), 0}, random.uniform(1.7, 3), 0,
                                 random.chance(0.7) ? Words::Kind::italic : Words::Kind::upright});
     if (!random.chance(0.08)) continue;
-    engraving.shapes.emplace_back(Role::dashes, 0.1F, std::array<Point, 4>{box.high, box.high + Point{random.uniform(4, 25), 0}});
+    engraving.shapes.emplace_back(Role::dashes, 0.1F, std::array<Point, 4>{box.high, box.high + Point{random.uniform(4, 45), 0}});
   }
 }
 
@@ -124,6 +124,20 @@ void add_bar_number(Engraving& engraving, Skyline& skyline, Random& random) {
   const Point low = box.low - Point{0.4F, 0.4F}, high = box.high + Point{0.4F, 0.4F};
   const std::array<Point, 5> corners = {low, {high.x, low.y}, high, {low.x, high.y}, low};
   for (int i = 0; i < 4; ++i) engraving.shapes.emplace_back(Role::line, 0.12F, std::array<Point, 4>{corners[i], corners[i + 1]});
+}
+
+// Many plates set a dot farther from its head, where there is room, or else right against it.
+void shift_dots(Engraving& engraving, Random& random) {
+  const float reach = random.uniform(-0.25, 1.5);
+  for (Shape& shape : engraving.shapes) {
+    if (shape.role() != Role::dot) continue;
+    float room = 10;
+    for (const Label& label : engraving.labels) {
+      const Point to = engraving.position(label.spot) - shape.point(0);
+      if (to.x > 0 && std::abs(to.y) < 5) room = std::min(room, to.x);
+    }
+    shape = {Role::dot, shape.size(), {shape.point(0) + Point{std::min(reach, std::max(0.F, 0.3F * (room - 1))), 0}}};
+  }
 }
 
 void add_dirt(Engraving& engraving, Random& random) {
@@ -168,6 +182,7 @@ void add_clutter(Engraving& engraving, Random& random) {
   if (random.chance(engraving.staves.size() == 1 ? 0.45 : 0.05)) add_chord_names(engraving, skyline, random);
   if (random.chance(0.6)) add_expressions(engraving, skyline, random);
   if (random.chance(0.35)) add_bar_number(engraving, skyline, random);
+  if (random.chance(0.45)) shift_dots(engraving, random);
   add_dirt(engraving, random);
 }
 

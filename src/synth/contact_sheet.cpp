@@ -32,7 +32,7 @@ Grid<Colour> draw_contact_sheet(const Stock& stock, int strips, std::uint64_t se
   constexpr int kWidth = kColumns * kCellPx, kAcross = 2;
   const int down = (strips + kAcross - 1) / kAcross;
   Grid<Colour> sheet(kAcross * kWidth, down * kStripHeightPx, {255, 255, 255});
-  const TypeCase type(stock.typefaces, 0, true);
+  const TypeCase type(stock.typefaces, 0, TypeCase::Style::plain);
   Random random(seed);
   for (int slot = 0; slot < strips;) {
     const Sample sample = draw_sample(stock.training, stock.typefaces, kColumns, strips - slot, random);

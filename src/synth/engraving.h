@@ -51,7 +51,7 @@ class Shape {
     barline,
     line,
     dashes,
-    beam,   // Four corners: the first long edge, then the second one backward.
+    beam,   // Four corners, a long edge first; `size` is how far it lies below the outermost beam of its group.
     curve,  // A cubic Bézier, `size` thick in its middle.
     dot,    // `size` is its diameter.
     glyph,  // The origin, then the low and high corners of its box; `size` is one em.

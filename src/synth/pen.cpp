@@ -1,29 +1,16 @@
 #include "synth/pen.h"
 
-#include <numbers>
+#include "synth/smufl.h"
 
 namespace primavista {
 namespace {
 
 using Role = Shape::Role;
 
-// The band around a path of `steps` pieces; thickness(t) runs with it from 0 to 1.
-template <class Path, class Thickness>
-Outline band(int steps, const Path& path, const Thickness& thickness) {
-  Contour contour(2UL * (steps + 1));
-  for (int i = 0; i <= steps; ++i) {
-    const float t = static_cast<float>(i) / static_cast<float>(steps);
-    const Point side = (path(t + 0.01F) - path(t - 0.01F)).normal() * (thickness(t) / 2);
-    contour[i] = path(t) - side;
-    contour[contour.size() - 1 - i] = path(t) + side;
-  }
-  return {contour};
-}
-
 // Long strokes have many corners, so that they bend with the page.
 Outline stroke(Point from, Point to, float thickness) {
-  return band(1 + static_cast<int>(std::abs(to.x - from.x) / 3), [&](float t) { return from + (to - from) * t; },
-              [&](float) { return thickness; });
+  return {band(1 + static_cast<int>(std::abs(to.x - from.x) / 3), [&](float t) { return from + (to - from) * t; },
+              [&](float) { return thickness; })};
 }
 
 Outline dashes(Point from, Point to, float thickness, float period) {
@@ -37,18 +24,15 @@ Outline dashes(Point from, Point to, float thickness, float period) {
 }
 
 Outline disc(Point centre, float diameter) {
-  constexpr int kCorners = 10;
-  Contour contour;
-  for (int i = 0; i < kCorners; ++i) {
-    const float angle = 2 * std::numbers::pi_v<float> * static_cast<float>(i) / kCorners;
-    contour.push_back(centre + Point{std::cos(angle), std::sin(angle)} * (diameter / 2));
-  }
-  return {contour};
+  Outline outline = {oval(diameter / 2, diameter / 2)};
+  move_points(outline, [&](Point p) { return p + centre; });
+  return outline;
 }
 
-Outline beam(const Shape& shape, float scale) {
-  const Point grow = (shape.point(0) - shape.point(3)) * ((scale - 1) / 2);
+Outline beam(const Shape& shape, float scale, float spread) {
+  const Point grow = (shape.point(0) - shape.point(3)) * ((scale - 1) / 2), shift = {0, shape.size() * (spread - 1)};
   Outline outline = {{shape.point(0) + grow, shape.point(1) + grow, shape.point(2) - grow, shape.point(3) - grow}};
+  move_points(outline, [&](Point p) { return p + shift; });
   wind(outline);
   return outline;
 }
@@ -61,16 +45,16 @@ Outline outline_of(const Shape& shape, const Pen& pen, TypeCase& type, Random& r
     case Role::stem: return stroke(a, b + Point{random.around(pen.jitter / 2), 0}, pen.stem * wear);
     case Role::barline: return stroke(a, b, shape.size() < 0.25F ? pen.barline : shape.size());
     case Role::line: return stroke(a, b, shape.size() * (shape.size() < 0.25F ? pen.line_scale : 1));
-    case Role::dashes: return dashes(a, b, shape.size(), a.x == b.x ? 1 : random.uniform(0.4, 1.6));
-    case Role::beam: return beam(shape, pen.beam_scale * (1 + random.around(pen.jitter)));
+    case Role::dashes: return dashes(a, b, shape.size(), a.x == b.x ? 1 : random.uniform(0.4, 1.7));
+    case Role::beam: return beam(shape, pen.beam_scale * (1 + random.around(pen.jitter)), pen.beam_spread);
     case Role::dot: return disc(a, shape.size() * pen.dot_scale * wear);
     case Role::glyph: return type.music(shape);
     case Role::curve: break;
   }
   const std::array points = {a, b, shape.point(2), shape.point(3)};
-  return band(
+  return {band(
       14, [&](float t) { return bezier(points, t); },
-      [&](float t) { return 0.07F + std::max(0.F, shape.size() * pen.curve_scale - 0.07F) * 4 * t * (1 - t); });
+      [&](float t) { return 0.07F + std::max(0.F, shape.size() * pen.curve_scale - 0.07F) * 4 * t * (1 - t); })};
 }
 
 bool near(const Box& box, const Box& window, float margin) {
@@ -80,27 +64,38 @@ bool near(const Box& box, const Box& window, float margin) {
 
 }  // namespace
 
-Pen Pen::random(Random& random) {
+Pen Pen::printing(Random& random) {
   Pen pen;
   pen.staff_line = random.chance(0.75) ? random.uniform(0.07, 0.15) : random.uniform(0.13, 0.22);
-  pen.staff_ink = random.chance(0.15) ? random.uniform(0.65, 1) : 1;
+  pen.staff_ink = random.chance(0.22) ? random.uniform(0.55, 1) : 1;
   pen.ledger = std::min(0.27F, pen.staff_line * random.uniform(1, 2.1));
   pen.stem = random.uniform(0.08, 0.17);
   pen.barline = random.uniform(0.09, 0.24);
   pen.line_scale = random.uniform(0.8, 1.6);
-  pen.beam_scale = random.uniform(0.78, 1.2);
+  pen.beam_spread = random.chance(0.4) ? 1 : random.uniform(0.88, 1.25);
+  pen.beam_scale = pen.beam_spread * random.uniform(0.8, 1.32);
   pen.curve_scale = random.uniform(0.45, 1.1);
-  pen.dot_scale = random.uniform(0.8, 1.4);
+  pen.dot_scale = random.uniform(0.75, 1.5);
   pen.jitter = random.chance(0.25) ? 0 : random.uniform(0.02, 0.11);
+  return pen;
+}
+
+Pen Pen::writing(const std::vector<Typeface>& typefaces, Random& random) {
+  Pen pen;
+  pen.hand.emplace(typefaces, random);
+  pen.stem = pen.hand->pen_width();
+  pen.staff_line = random.uniform(0.06, 0.14);
+  pen.dot_scale = random.uniform(0.6, 1.2);
+  pen.jitter = random.uniform(0.08, 0.15);
+  // Either may be the fainter: ink on pale ruling, or pencil on printed staves.
+  if (random.chance(0.4)) (random.chance(0.5) ? pen.staff_ink : pen.ink) = random.uniform(0.55, 1);
   return pen;
 }
 
 std::vector<Figure> draw(const Engraving& engraving, const Box& window, const Pen& pen, TypeCase& type, Random& random) {
   std::vector<Figure> figures;
-  const auto add = [&](Outline outline, bool rigid, Point slip = {}, float ink = 1) {
-    for (Contour& contour : outline) {
-      for (Point& point : contour) point = point + slip;
-    }
+  const auto add = [&](Outline outline, bool rigid, float ink, Point slip = {}) {
+    move_points(outline, [&](Point p) { return p + slip; });
     const Box box = box_of(outline);
     if (near(box, window, 1)) figures.push_back({std::move(outline), box, rigid, ink});
   };
@@ -108,19 +103,23 @@ std::vector<Figure> draw(const Engraving& engraving, const Box& window, const Pe
   for (const float middle : engraving.staves) {
     for (int line = -2; line <= 2 && left < right; ++line) {
       const float y = middle + static_cast<float>(line) + random.around(pen.jitter / 2);
-      add(stroke({left, y}, {right, y}, pen.staff_line * (1 + random.around(pen.jitter * 3))), false, {}, pen.staff_ink);
+      add(stroke({left, y}, {right, y}, pen.staff_line * (1 + random.around(pen.jitter * 3))), false, pen.staff_ink);
     }
   }
   for (const Shape& shape : engraving.shapes) {
     if (!near(shape.box(), window, 1)) continue;
     const bool dot = shape.role() == Role::dot, rigid = dot || shape.role() == Role::glyph;
+    if (std::optional<Outline> written = pen.hand ? pen.hand->write(shape, random) : std::nullopt) {
+      add(std::move(*written), rigid, pen.ink);
+      continue;
+    }
     // Heads and flags must stay on their stems.
-    const bool attached = shape.code() >= 0xE0A0 && shape.code() < 0xE250;
+    const bool attached = smufl::is_head(shape.code()) || smufl::is_flag(shape.code());
     const float reach = pen.jitter * (dot ? 2.5F : shape.role() == Role::curve ? 3.F : !rigid ? 0.F : attached ? 0.5F : 1.8F);
-    add(outline_of(shape, pen, type, random), rigid, {random.around(reach), random.around(reach * (attached ? 2 : 1))});
+    add(outline_of(shape, pen, type, random), rigid, pen.ink, {random.around(reach), random.around(reach * (attached ? 2 : 1))});
   }
   for (const Words& words : engraving.words) {
-    if (near({words.origin, words.origin}, window, words.size * static_cast<float>(words.text.size()))) add(type.text(words), true);
+    if (near({words.origin, words.origin}, window, words.size * static_cast<float>(words.text.size()))) add(type.text(words), true, pen.ink);
   }
   return figures;
 }

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "synth/engraving.h"
+#include "synth/hand.h"
 #include "synth/random.h"
 #include "synth/type_case.h"
 
@@ -25,11 +26,15 @@ struct Pen {
   float barline = 0.15F;
   float line_scale = 1;
   float beam_scale = 1;
+  float beam_spread = 1;
   float curve_scale = 1;
   float dot_scale = 1;
   float jitter = 0;
+  float ink = 1;
+  std::optional<Hand> hand;
 
-  static Pen random(Random& random);
+  static Pen printing(Random& random);
+  static Pen writing(const std::vector<Typeface>& typefaces, Random& random);
 };
 
 // The figures of an engraving that lie near `window`.

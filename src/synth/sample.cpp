@@ -9,6 +9,7 @@ namespace primavista {
 namespace {
 
 constexpr float kDrawnSpacePx = 2 * kSpacePx;
+constexpr double kHandwrittenShare = 0.22;
 constexpr float kStripReach = 10;  // Spaces from the middle line, with a margin.
 
 // From an engraving's coordinates to the pixels of one staff's drawing.
@@ -21,12 +22,13 @@ struct View {
   float wobble = 0;
   float wobble_pace = 0;
   float wobble_phase = 0;
+  float drift = 0;  // Sideways: spacing by eye is uneven, and differs from staff to staff.
 
   Point operator()(Point p) const {
     p = p - origin;
     const float outside = std::clamp(std::abs(p.y) - 2, 0.F, ledger_room[p.y > 0]);
     const float y = (p.y + std::copysign(outside, p.y) * ledger_stretch) * scale.y + wobble * std::sin(p.x * wobble_pace + wobble_phase);
-    return {(p.x * scale.x + slant * y) * kDrawnSpacePx, y * kDrawnSpacePx + 2 * kMiddleLinePx};
+    return {(p.x * scale.x + slant * y + drift * std::sin(p.x * 0.37F + 3 * wobble_phase)) * kDrawnSpacePx, y * kDrawnSpacePx + 2 * kMiddleLinePx};
   }
 };
 
@@ -45,16 +47,14 @@ void paint(Canvas& canvas, const Figure& figure, const Map& to_pixels, Point sca
 
 class Sheet {
  public:
-  Sheet(const std::vector<Typeface>& typefaces, Random& random)
-      : random_(random), pen_(Pen::random(random)), type_(typefaces, random.next(), false) {}
+  Sheet(const std::vector<Typeface>& typefaces, const Pen& pen, Random& random)
+      : random_(random), pen_(pen), type_(typefaces, random.next(), pen.hand ? TypeCase::Style::handwritten : TypeCase::Style::printed) {}
 
   // Draws what lies in `window` of an engraving that is moved down by `drop`.
   void add(const Engraving& engraving, const Box& window, float drop, float ink = 1) {
     const Point shift = {0, drop};
     for (Figure& figure : draw(engraving, {window.low - shift, window.high - shift}, pen_, type_, random_)) {
-      for (Contour& contour : figure.outline) {
-        for (Point& point : contour) point = point + shift;
-      }
+      move_points(figure.outline, [&](Point p) { return p + shift; });
       figure.box = {figure.box.low + shift, figure.box.high + shift};
       figure.ink *= ink;
       figures_.push_back(std::move(figure));
@@ -71,11 +71,11 @@ class Sheet {
     return std::move(canvas).finish();
   }
 
-  float thinnest_px() const { return kDrawnSpacePx * std::min(pen_.stem, 1.2F * pen_.staff_line * pen_.staff_ink); }
+  float thinnest_px() const { return kDrawnSpacePx * std::min(pen_.stem * pen_.ink, 1.3F * pen_.staff_line); }
 
  private:
   Random& random_;
-  Pen pen_;
+  const Pen& pen_;
   TypeCase type_;
   std::vector<Figure> figures_;
 };
@@ -100,6 +100,8 @@ void add_surroundings(Sheet& sheet, const Engraving& own, std::span<const Engrav
 Sample draw_sample(std::span<const Engraving> systems, const std::vector<Typeface>& typefaces, int columns,
                    int most_staves, Random& random) {
   Engraving engraving = random.pick(systems);
+  const Pen pen = random.chance(kHandwrittenShare) ? Pen::writing(typefaces, random) : Pen::printing(random);
+  if (pen.hand) pen.hand->place_heads(engraving, random);
   add_octave_lines(engraving, random);
   add_clutter(engraving, random);
   const int all_staves = count_of(engraving.staves), staves = std::min(all_staves, most_staves);
@@ -107,15 +109,15 @@ Sample draw_sample(std::span<const Engraving> systems, const std::vector<Typefac
 
   View view;
   view.scale.x = random.uniform(0.84, 1.12);
-  view.slant = random.around(0.025);
-  view.ledger_stretch = random.chance(0.5) ? 0 : random.uniform(-0.05, 0.2);
+  view.slant = pen.hand ? pen.hand->slant() : random.around(random.chance(0.2) ? 0.08 : 0.025);
+  view.ledger_stretch = random.chance(0.5) ? 0 : random.uniform(pen.hand ? -0.15 : -0.05, 0.2);
   const float width = static_cast<float>(columns) / 2 / view.scale.x;
   // The ends of a system are picked more often than chance would, since they hold its signatures.
   const float start = -random.uniform(1, 4), last = std::max(start, engraving.width - width + random.uniform(1, 5));
   const float left = std::clamp(random.uniform(start - 0.3F * width, last + 0.2F * width), start, last);
   const Box window = {{left, engraving.staves[first] - kStripReach}, {left + width, engraving.staves[first + staves - 1] + kStripReach}};
 
-  Sheet sheet(typefaces, random);
+  Sheet sheet(typefaces, pen, random);
   sheet.add(engraving, window, 0);
   add_surroundings(sheet, engraving, systems, window, random);
   const Wear wear = Wear::random(random, sheet.thinnest_px());
@@ -129,6 +131,7 @@ Sample draw_sample(std::span<const Engraving> systems, const std::vector<Typefac
                         staff + 1 < all_staves ? engraving.staves[staff + 1] - middle - 4.5F : 6};
     for (float& room : view.ledger_room) room = std::clamp(room, 0.F, 6.F);
     view.wobble = random.uniform(0, 0.09);
+    view.drift = random.uniform(0, pen.hand ? 0.55 : 0.15);
     view.wobble_pace = random.uniform(0.05, 0.3);
     view.wobble_phase = random.uniform(0, 7);
     sample.strips.push_back(degrade(sheet.view(view, columns), wear, random));
@@ -152,7 +155,7 @@ Image draw_page(std::span<const Engraving> systems, const std::vector<Typeface>&
   for (const Engraving& system : systems) size = {std::max(size.x, system.width + 2 * kMargin), size.y + system.box().size().y + kGap};
   Canvas canvas(nearest(size.x * kDrawnSpacePx), nearest(size.y * kDrawnSpacePx));
   Random random(0);
-  TypeCase type(typefaces, 0, true);
+  TypeCase type(typefaces, 0, TypeCase::Style::plain);
   float top = kMargin;
   for (Engraving system : systems) {
     const Box box = system.box();

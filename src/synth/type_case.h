@@ -13,7 +13,8 @@ namespace primavista {
 class TypeCase {
  public:
   // A plain case takes everything unchanged from the first font that has it.
-  TypeCase(const std::vector<Typeface>& typefaces, std::uint64_t seed, bool plain);
+  enum class Style : std::uint8_t { plain, printed, handwritten };
+  TypeCase(const std::vector<Typeface>& typefaces, std::uint64_t seed, Style style);
 
   // In the engraving's coordinates.
   Outline music(const Shape& glyph);

@@ -4,19 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "synth/engraving.h"
+#include "synth/outlines.h"
 
 namespace primavista {
-
-// Closed polygons. Ink is wound with positive area, holes the other way.
-using Contour = std::vector<Point>;
-using Outline = std::vector<Contour>;
-
-float area_of(const Contour& contour);
-Box box_of(const Outline& outline);
-
-// Reverses every contour if the outline as a whole is wound the wrong way.
-void wind(Outline& outline);
 
 // In ems, with y down.
 struct Glyph {
@@ -32,13 +22,14 @@ struct Typeface {
   bool music = false;
   bool italic = false;
   bool handwritten = false;
+  bool pen_strokes = false;  // Its glyphs are open paths, and it has several for a code.
   std::vector<Glyph> glyphs;  // By code.
 
   const Glyph* find(char32_t code) const {
     const auto glyph = std::ranges::lower_bound(glyphs, code, {}, &Glyph::code);
     return glyph != glyphs.end() && glyph->code == code ? &*glyph : nullptr;
   }
-  void fields(auto& archive) { archive(name, music, italic, handwritten, glyphs); }
+  void fields(auto& archive) { archive(name, music, italic, handwritten, pen_strokes, glyphs); }
 };
 
 }  // namespace primavista

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "synth/typeface.h"
+
+namespace primavista {
+
+// One imaginary copyist. Nothing comes out the same twice.
+class Hand {
+ public:
+  Hand(const std::vector<Typeface>& typefaces, Random& random);
+
+  float pen_width() const { return width_; }
+  float slant() const { return slant_; }
+
+  // Moves heads, with their labels, to where this hand puts them against their stems.
+  void place_heads(Engraving& engraving, Random& random) const;
+
+  // Nothing, for a symbol that must come from a font.
+  std::optional<Outline> write(const Shape& shape, Random& random) const;
+
+ private:
+  Outline trace(const Outline& strokes, float width) const;
+  Outline line(Point from, Point to, float width, Random& random) const;
+  Outline head(const Shape& shape, Random& random) const;
+  Outline flags(const Shape& shape, Random& random) const;
+  std::optional<Outline> sign(const Shape& shape, Random& random) const;
+  Point stray(float reach, Random& random) const { return Point{random.around(reach), random.around(reach)} * haste_; }
+
+  std::uint64_t seed_;
+  std::vector<const Typeface*> writers_;
+  float width_;       // Of the pen, in staff spaces.
+  float nib_;         // How much wider strokes across are than strokes down.
+  float haste_;       // Scales every inaccuracy.
+  float slant_;
+  float beam_width_;
+  Point head_size_;   // The half axes of a black head.
+  float head_tilt_;
+  float stem_gap_;    // Between a head and its stem.
+  bool stems_right_;  // Even those that point down.
+  Point flag_reach_;
+  float flag_curl_;
+};
+
+}  // namespace primavista
