@@ -8,6 +8,7 @@ namespace primavista {
 inline constexpr int kFailed = 1, kUsage = 2, kPartlyRead = 3;
 
 void add_synth_command(CLI::App& app);
+void add_engrave_command(CLI::App& app);
 
 // Parses the arguments, which runs the chosen command, and returns the exit status.
 inline int run_command(CLI::App& app, int argc, char** argv) {

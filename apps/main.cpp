@@ -33,11 +33,13 @@ std::vector<Job> plan_jobs(const ReadArguments& arguments, Format format) {
   std::set<fs::path> taken;
   for (const fs::path& input : arguments.inputs) {
     taken.insert(fs::weakly_canonical(input));
-    if (!arguments.folder.empty()) jobs.push_back({{input}, arguments.folder / concat(input.stem().string(), extension_of(format))});
+    if (!arguments.folder.empty())
+      jobs.push_back({{input}, arguments.folder / concat(input.stem().string(), extension_of(format))});
   }
   for (const Job& job : jobs) {
     if (job.output.empty() || taken.insert(fs::weakly_canonical(job.output)).second) continue;
-    throw CLI::ValidationError(concat(job.output.string(), " would overwrite an input or another input's result; rename one."));
+    throw CLI::ValidationError(
+        concat(job.output.string(), " would overwrite an input or another input's result; rename one."));
   }
   return jobs;
 }
@@ -82,17 +84,23 @@ void read(const ReadArguments& arguments) {
 void add_read_command(CLI::App& app) {
   const auto arguments = std::make_shared<ReadArguments>();
   CLI::App* command = app.add_subcommand("read", "Read images or PDFs of music");
-  command->add_option("input", arguments->inputs, "The pages of one score or, with --out-dir, one score each")->required();
-  CLI::Option* output = command->add_option("-o,--output", arguments->output, "Write to this file; its extension picks the format");
+  command->add_option("input", arguments->inputs, "The pages of one score or, with --out-dir, one score each")
+      ->required();
+  CLI::Option* output =
+      command->add_option("-o,--output", arguments->output, "Write to this file; its extension picks the format");
   command->add_option("--out-dir", arguments->folder, "Write each input's score into this folder")->excludes(output);
   command
       ->add_option_function<std::string>(
-          "--format", [arguments](const std::string& name) { arguments->format = name == "kern" ? Format::kern : Format::musicxml; },
+          "--format",
+          [arguments](const std::string& name) {
+            arguments->format = name == "kern" ? Format::kern : Format::musicxml;
+          },
           "The default is kern")
       ->check(CLI::IsMember({"kern", "musicxml"}));
   command->add_flag("--no-text", "Do not read titles, lyrics or other words (none are read yet)");
   command->add_option("--model", arguments->model, "A model from primavista-train export");
-  command->add_option("--threads", arguments->options.threads, "The default is one for each core")->check(CLI::Range(1, 1024));
+  command->add_option("--threads", arguments->options.threads, "The default is one for each core")
+      ->check(CLI::Range(1, 1024));
   command->callback([arguments] { read(*arguments); });
 }
 

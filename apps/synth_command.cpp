@@ -4,10 +4,13 @@
 #include "base/archive.h"
 #include "commands.h"
 #include "engrave/corpus.h"
+#include "engrave/engraver.h"
 #include "engrave/fonts.h"
 #include "engrave/pen_strokes.h"
 #include "platform/png.h"
+#include "primavista/formats.h"
 #include "synth/contact_sheet.h"
+#include "synth/sample.h"
 
 namespace primavista {
 
@@ -20,13 +23,18 @@ void add_synth_command(CLI::App& app) {
   const auto options = std::make_shared<Options>();
   CLI::App* command = app.add_subcommand("synth", "Engrave a corpus into a stock that samples are drawn from");
   command->add_option("stock", options->corpus.stock, "The stock folder, which is made or added to")->required();
-  command->add_option("--corpus", options->corpus.scores, "Files or folders of **kern and MusicXML")->check(CLI::ExistingPath);
-  CLI::Option* fonts = command->add_option("--fonts", options->fonts, "Files or folders of SMuFL and text fonts")->check(CLI::ExistingPath);
-  command->add_option("--handwriting", options->handwriting, "Folders of pen strokes, one for each writer")->check(CLI::ExistingDirectory)->needs(fonts);
+  command->add_option("--corpus", options->corpus.scores, "Files or folders of **kern and MusicXML")
+      ->check(CLI::ExistingPath);
+  CLI::Option* fonts = command->add_option("--fonts", options->fonts, "Files or folders of SMuFL and text fonts")
+                           ->check(CLI::ExistingPath);
+  command->add_option("--handwriting", options->handwriting, "Folders of pen strokes, one for each writer")
+      ->check(CLI::ExistingDirectory)
+      ->needs(fonts);
   command->add_option("--density", options->corpus.density, "Scales the number of excerpts from each score")
       ->check(CLI::Range(0.0, 20.0))
       ->capture_default_str();
-  command->add_option("--seed", options->corpus.seed, "Another seed gives other excerpts and samples")->capture_default_str();
+  command->add_option("--seed", options->corpus.seed, "Another seed gives other excerpts and samples")
+      ->capture_default_str();
   command->add_option("--sheet", options->sheet, "Write a PNG of samples with their labels drawn on");
   command->callback([options] {
     const std::filesystem::path& stock = options->corpus.stock;
@@ -45,7 +53,24 @@ void add_synth_command(CLI::App& app) {
       });
       std::cerr << engraved << " scores engraved in all\n";
     }
-    if (!options->sheet.empty()) save_png(options->sheet, draw_contact_sheet(load_stock(stock), 10, options->corpus.seed));
+    if (!options->sheet.empty())
+      save_png(options->sheet, draw_contact_sheet(load_stock(stock), 10, options->corpus.seed));
+  });
+}
+
+void add_engrave_command(CLI::App& app) {
+  struct Options {
+    std::filesystem::path score, page;
+    std::vector<std::filesystem::path> fonts;
+  };
+  const auto options = std::make_shared<Options>();
+  CLI::App* command = app.add_subcommand("engrave", "Draw a short score as one clean page");
+  command->add_option("score", options->score, "A **kern or MusicXML file")->required();
+  command->add_option("-o,--output", options->page, "The PNG to write")->required();
+  command->add_option("--fonts", options->fonts, "A SMuFL font and text fonts")->required()->check(CLI::ExistingPath);
+  command->callback([options] {
+    const std::vector<Typeface> typefaces = load_typefaces(find_files(options->fonts, {".otf", ".ttf"}));
+    save_png(options->page, draw_page(Engraver().engrave(read_score(options->score), nullptr), typefaces));
   });
 }
 

@@ -21,17 +21,19 @@ void add_train_command(CLI::App& app) {
   CLI::App* command = app.add_subcommand("train", "Train for a set time; Ctrl-C stops early and saves");
   command->option_defaults()->always_capture_default();
   command->add_option("stock", options->stock, "A folder made by synth")->required()->check(CLI::ExistingDirectory);
-  command->add_option("checkpoint", options->checkpoint, "The weights to write; resumed if the file exists")->required();
+  command->add_option("checkpoint", options->checkpoint, "The weights to write; resumed if the file exists")
+      ->required();
   command->add_option("--minutes", options->minutes, "The time budget")->check(CLI::PositiveNumber);
   command->add_option("--rates", options->rates, "The learning rate at the start and the end, as shares of the peak")
       ->check(CLI::Range(0.0, 4.0));
-  command->add_option("--strips", options->strips, "Staff strips in each step; 0 suits the device")->check(CLI::Range(0, 4096));
+  command->add_option("--strips", options->strips, "Staff strips in each step; 0 suits the device")
+      ->check(CLI::Range(0, 4096));
   command->add_option("--device", options->device)->check(CLI::IsMember({"auto", "cpu", "cuda"}));
   command->callback([options] {
     for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { interrupted = true; });
     train(*options, interrupted, [&](const Progress& progress) {
-      std::cerr << std::fixed << std::setprecision(1) << progress.seconds / 60 << " of " << options->minutes << " min, step "
-                << progress.steps << ", " << progress.strips_per_second << " strips/s:";
+      std::cerr << std::fixed << std::setprecision(1) << progress.seconds / 60 << " of " << options->minutes
+                << " min, step " << progress.steps << ", " << progress.strips_per_second << " strips/s:";
       print("", progress.training);
       if (progress.held_out.bundles > 0) print("  Held-out works:", progress.held_out);
     });
@@ -42,7 +44,9 @@ void add_train_command(CLI::App& app) {
 void add_export_command(CLI::App& app) {
   const auto paths = std::make_shared<std::array<std::filesystem::path, 3>>();
   CLI::App* command = app.add_subcommand("export", "Turn a checkpoint into an int8 model for the reader");
-  command->add_option("stock", (*paths)[0], "A folder made by synth, to calibrate on")->required()->check(CLI::ExistingDirectory);
+  command->add_option("stock", (*paths)[0], "A folder made by synth, to calibrate on")
+      ->required()
+      ->check(CLI::ExistingDirectory);
   command->add_option("checkpoint", (*paths)[1])->required()->check(CLI::ExistingFile);
   command->add_option("model", (*paths)[2], "The file to write")->required();
   command->callback([paths] { export_model((*paths)[0], (*paths)[1], (*paths)[2]); });
@@ -57,6 +61,7 @@ int main(int argc, char** argv) {
   primavista::add_train_command(app);
 #ifdef PRIMAVISTA_READER
   primavista::add_synth_command(app);
+  primavista::add_engrave_command(app);
   primavista::add_export_command(app);
 #endif
   return primavista::run_command(app, argc, argv);

@@ -14,3 +14,6 @@ if(NOT APPLE)
   # Verovio carries its own pugixml and must not bind to ours.
   target_link_options(verovio PRIVATE -Wl,-Bsymbolic)
 endif()
+# Outline fonts for the tests, and two more for training.
+install(FILES ${VEROVIO_SOURCE}/fonts/Bravura/Bravura.otf ${VEROVIO_SOURCE}/fonts/Leipzig/Leipzig.ttf
+        DESTINATION share/verovio/fonts)

@@ -20,7 +20,8 @@ void keep_staves(Score& score, int first, int count) {
   score.parts = parts;
   for (Bar& bar : score.bars) bar.staves = {bar.staves.begin() + first, bar.staves.begin() + first + count};
   for_each_event(score, [&](Event& event, Place place) {
-    for (Note& note : event.notes) note.staff_shift = std::clamp(place.staff + note.staff_shift, 0, count - 1) - place.staff;
+    for (Note& note : event.notes)
+      note.staff_shift = std::clamp(place.staff + note.staff_shift, 0, count - 1) - place.staff;
   });
 }
 
@@ -42,14 +43,16 @@ void replace_clef(Score& score, int staff, int first_bar, Fraction onset, Clef c
     for (Voice& voice : bar.voices) {
       for (Event& event : voice) {
         if (std::pair(b, event.onset) < std::pair(first_bar, onset)) continue;
-        const int degrees = clef.middle_line_degree() - in_force(state.clef, bar.clefs, event.onset).middle_line_degree();
+        const int degrees =
+            clef.middle_line_degree() - in_force(state.clef, bar.clefs, event.onset).middle_line_degree();
         for (Note& note : event.notes) {
           if (note.staff_shift == 0) note.pitch.degree += 7 * nearest(degrees / 7.0);
         }
       }
     }
     state.pass(bar);
-    std::erase_if(bar.clefs, [&](const Change<Clef>& c) { return std::pair(b, c.onset) >= std::pair(first_bar, onset); });
+    std::erase_if(bar.clefs,
+                  [&](const Change<Clef>& c) { return std::pair(b, c.onset) >= std::pair(first_bar, onset); });
     if (b == first_bar) bar.clefs.push_back({onset, clef});
   }
 }
@@ -113,7 +116,8 @@ void scale_values(Score& score, int halvings, Random& random) {
 // Rewrites compound time as simple time: 6/8 becomes 2/4, with triplets wherever a beat is divided.
 void make_triplets(Score& score) {
   const Meter meter = score.bars[0].meter.value_or(Meter());
-  const bool changes = std::any_of(score.bars.begin() + 1, score.bars.end(), [](const Bar& bar) { return bar.meter.has_value(); });
+  const bool changes =
+      std::any_of(score.bars.begin() + 1, score.bars.end(), [](const Bar& bar) { return bar.meter.has_value(); });
   bool possible = meter.beats % 3 == 0 && meter.beats > 3 && meter.unit > 1 && !changes;
   for_each_event(score, [&](const Event& event, Place) { possible = possible && event.value.tuplet == Tuplet{}; });
   if (!possible) return;
@@ -123,7 +127,8 @@ void make_triplets(Score& score) {
     for (Event& event : voice) {
       if (event.bar_rest || event.is_grace()) continue;
       const bool whole_beats = event.value.dots == 1 && event.length >= Fraction(2, meter.unit);
-      event.value = whole_beats ? NoteValue{event.value.halvings} : NoteValue{event.value.halvings, event.value.dots, {3, 2}};
+      event.value =
+          whole_beats ? NoteValue{event.value.halvings} : NoteValue{event.value.halvings, event.value.dots, {3, 2}};
     }
     group_tuplets(voice);
   });
@@ -186,7 +191,8 @@ Score vary_music(const Score& score, Random& random) {
   }
   Score result = excerpt(score, first, count);
   choose_staves(result, random);
-  for_each_voice(result, [](Voice& voice, Place) { std::erase_if(voice, [](const Event& event) { return event.hidden; }); });
+  for_each_voice(result,
+                 [](Voice& voice, Place) { std::erase_if(voice, [](const Event& event) { return event.hidden; }); });
   for (Bar& bar : result.bars) bar.multi_rest = 0;
   normalize(result);
   keep_courtesy_accidentals(result);

@@ -26,7 +26,8 @@ std::uint64_t hash_of(std::string_view text) {
 
 // Systems that are nearly empty, or that overflow the page, teach little.
 bool is_usable(const Engraving& system) {
-  const auto notes = std::ranges::count_if(system.labels, [](const Label& label) { return is_note(label.spot.family); });
+  const auto notes =
+      std::ranges::count_if(system.labels, [](const Label& label) { return is_note(label.spot.family); });
   return notes >= 4 * count_of(system.staves) && system.width > 40 && system.width < 200;
 }
 
@@ -91,7 +92,8 @@ void run_isolated(int count, const std::function<void(int)>& job, const std::fun
   }
 }
 
-void engrave_corpus(const CorpusOptions& options, const std::function<void(const std::filesystem::path&, bool)>& report) {
+void engrave_corpus(const CorpusOptions& options,
+                    const std::function<void(const std::filesystem::path&, bool)>& report) {
   const std::vector<std::filesystem::path> files = find_files(options.scores, {".krn", ".musicxml"});
   if (files.empty()) throw Error("The corpus holds no .krn or .musicxml file.");
   Engraver engraver;

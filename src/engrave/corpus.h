@@ -27,6 +27,7 @@ struct CorpusOptions {
 };
 
 // Adds one file of engravings for each score to the stock folder. Calls report(score, succeeded) for each.
-void engrave_corpus(const CorpusOptions& options, const std::function<void(const std::filesystem::path&, bool)>& report);
+void engrave_corpus(const CorpusOptions& options,
+                    const std::function<void(const std::filesystem::path&, bool)>& report);
 
 }  // namespace primavista

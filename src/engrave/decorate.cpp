@@ -18,7 +18,8 @@ void add_marks(Score& score, Random& random) {
   for (float& mark_rate : rates) mark_rate = rate(random, 0.07, 0.12);
   rates[static_cast<std::size_t>(Mark::staccato)] = rate(random, 0.2, 0.7);
   rates[static_cast<std::size_t>(Mark::staccatissimo)] = rate(random, 0.08, 0.5);
-  const float tremolos = rate(random, 0.04, 0.4), courtesies = rate(random, 0.4, 0.12), chromatics = rate(random, 0.25, 0.15);
+  const float tremolos = rate(random, 0.04, 0.4), courtesies = rate(random, 0.4, 0.12),
+              chromatics = rate(random, 0.25, 0.15);
   for_each_event(score, [&](Event& event, Place) {
     if (event.is_grace() || event.bar_rest) return;
     for (int i = 0; i < kMarkCount; ++i) {
@@ -42,7 +43,8 @@ void add_grace_notes(Score& score, Random& random) {
   int slur = 1 << 24;
   for_each_voice(score, [&](Voice& voice, Place) {
     for (int i = count_of(voice) - 1; i >= 0; --i) {
-      if (voice[i].is_rest() || voice[i].is_grace() || (i > 0 && voice[i - 1].is_grace()) || !random.chance(chance)) continue;
+      if (voice[i].is_rest() || voice[i].is_grace() || (i > 0 && voice[i - 1].is_grace()) || !random.chance(chance))
+        continue;
       Voice graces(random.pick({1, 1, 1, 1, 2, 2, 3, 4}));
       const bool single = graces.size() == 1;
       const NoteValue value{single ? random.pick({2, 3, 3, 3, 4, 4, 5}) : random.pick({3, 4, 4, 5, 5})};
@@ -106,7 +108,8 @@ void cross_staves(Score& score, Random& random) {
   for_each_voice(score, [&](Voice& voice, Place place) {
     if (place.staff < upper || !random.chance(0.6)) return;
     const auto crosses = [&](const Event& event) {
-      return !event.is_rest() && (place.staff == upper ? event.notes.back().pitch.degree < border : event.notes[0].pitch.degree > border);
+      return !event.is_rest() &&
+             (place.staff == upper ? event.notes.back().pitch.degree < border : event.notes[0].pitch.degree > border);
     };
     if (std::ranges::none_of(voice, crosses) || std::ranges::all_of(voice, crosses)) return;
     for (Event& event : voice) {
@@ -127,7 +130,8 @@ void hide_tuplets(Score& score, Random& random) {
 }
 
 Meter random_meter(Random& random) {
-  if (random.chance(0.22)) return random.chance(0.55) ? Meter{4, 4, Meter::Sign::common} : Meter{2, 2, Meter::Sign::cut};
+  if (random.chance(0.22))
+    return random.chance(0.55) ? Meter{4, 4, Meter::Sign::common} : Meter{2, 2, Meter::Sign::cut};
   const int beats = random.chance(0.85) ? random.pick({2, 2, 3, 3, 3, 4, 4, 5, 6, 6, 7, 9, 12}) : random.between(1, 24);
   return {beats, random.pick({2, 2, 4, 4, 4, 4, 4, 8, 8, 8, 8, 16})};
 }
@@ -144,7 +148,8 @@ void add_bar_signs(Score& score, Random& random) {
       if (random.chance(0.7)) score.bars[b - 1].barline = Barline::double_thin;
     }
     if (random.chance(repeats)) bar.repeat_start = true;
-    if (random.chance(repeats / 2)) bar.barline = random.pick({Barline::double_thin, Barline::final, Barline::final, Barline::dashed});
+    if (random.chance(repeats / 2))
+      bar.barline = random.pick({Barline::double_thin, Barline::final, Barline::final, Barline::dashed});
     if (random.chance(repeats / 8)) {
       bar.staves[0].directions.push_back({0, random.pick({Direction::Kind::segno, Direction::Kind::coda}), "", true});
     }
@@ -173,7 +178,8 @@ void add_directions(Score& score, Random& random) {
   for_each_event(score, [&](const Event& event, Place place) {
     if (event.is_rest() || place.voice > 0 || !random.chance(dynamics)) return;
     const std::string_view text = random.chance(0.5) ? random.pick(kDynamics) : random.pick({"p", "f", "sf"});
-    score.bars[place.bar].staves[place.staff].directions.push_back({event.onset, Direction::Kind::dynamic, std::string(text)});
+    score.bars[place.bar].staves[place.staff].directions.push_back(
+        {event.onset, Direction::Kind::dynamic, std::string(text)});
   });
 }
 
@@ -182,11 +188,7 @@ void add_long_rest(Score& score, Random& random) {
   const int bars = random.chance(0.6) ? random.between(2, 9) : random.between(10, 64);
   Bar silent;
   silent.length = score.bars[at - 1].length;
-  Event rest;
-  rest.length = silent.length;
-  rest.value = {0};
-  rest.bar_rest = true;
-  silent.staves.emplace_back().voices = {{rest}};
+  silent.staves.emplace_back().voices = {{bar_rest(silent.length)}};
   score.bars.insert(score.bars.begin() + at, bars, silent);
   score.bars[at].multi_rest = bars;
 }

@@ -20,7 +20,9 @@ std::string options_for(Random* style) {
   if (!style) return options + R"(, "minLastJustification": 0})";
   Random& random = *style;
   const auto number = [&](const char* name, double value) { options += concat(", \"", name, "\": ", value); };
-  const auto flag = [&](const char* name, bool value) { options += concat(", \"", name, "\": ", value ? "true" : "false"); };
+  const auto flag = [&](const char* name, bool value) {
+    options += concat(", \"", name, "\": ", value ? "true" : "false");
+  };
   options += concat(R"(, "font": ")", random.pick({"Leipzig", "Leipzig", "Bravura", "Gootville", "Leland"}), '"');
   const bool tight = random.chance(0.55);
   number("pageWidth", random.between(1600, 2600));

@@ -36,7 +36,8 @@ struct Flattener {
   void cubic(Point b, Point c, Point d) {
     const Point a = outline.back().back();
     const int steps = std::clamp(nearest(((b - a).length() + (c - b).length() + (d - c).length()) * 30), 2, 8);
-    for (int i = 1; i <= steps; ++i) outline.back().push_back(bezier({a, b, c, d}, static_cast<float>(i) / static_cast<float>(steps)));
+    for (int i = 1; i <= steps; ++i)
+      outline.back().push_back(bezier({a, b, c, d}, static_cast<float>(i) / static_cast<float>(steps)));
   }
 };
 
@@ -73,7 +74,8 @@ Outline flatten(FT_Face face) {
 void add_glyphs(Typeface& typeface, FT_Face face, char32_t first, char32_t last) {
   for (char32_t code = first; code <= last; ++code) {
     if (FT_Get_Char_Index(face, code) == 0 || FT_Load_Char(face, code, FT_LOAD_NO_SCALE) != 0) continue;
-    Glyph glyph{code, static_cast<float>(face->glyph->advance.x) / static_cast<float>(face->units_per_EM), flatten(face)};
+    Glyph glyph{code, static_cast<float>(face->glyph->advance.x) / static_cast<float>(face->units_per_EM),
+                flatten(face)};
     if (!glyph.outline.empty() || code == ' ') typeface.glyphs.push_back(std::move(glyph));
   }
 }
@@ -84,20 +86,27 @@ std::vector<Typeface> load_typefaces(const std::vector<std::filesystem::path>& f
   FT_Library library = nullptr;
   if (FT_Init_FreeType(&library) != 0) throw Error("FreeType did not start.");
   const std::unique_ptr<FT_LibraryRec_, decltype(&FT_Done_FreeType)> owner(library, FT_Done_FreeType);
-  const std::regex handwritten("petaluma|jazz|broadway|ash", std::regex::icase), inline_music("text", std::regex::icase);
+  const std::regex handwritten("petaluma|jazz|broadway|ash", std::regex::icase),
+      inline_music("text", std::regex::icase);
   std::vector<Typeface> typefaces;
   for (const std::filesystem::path& file : files) {
     FT_Face face = nullptr;
-    if (FT_New_Face(library, file.c_str(), 0, &face) != 0) throw Error(concat("Cannot read the font ", file.string(), "."));
+    if (FT_New_Face(library, file.c_str(), 0, &face) != 0)
+      throw Error(concat("Cannot read the font ", file.string(), "."));
     const std::string name = file.stem().string();
-    Typeface typeface{name, FT_Get_Char_Index(face, smufl::kBlackHead) != 0 && !std::regex_search(name, inline_music),
-                      (face->style_flags & FT_STYLE_FLAG_ITALIC) != 0, std::regex_search(name, handwritten), false, {}};
+    Typeface typeface{name,
+                      FT_Get_Char_Index(face, smufl::kBlackHead) != 0 && !std::regex_search(name, inline_music),
+                      (face->style_flags & FT_STYLE_FLAG_ITALIC) != 0,
+                      std::regex_search(name, handwritten),
+                      false,
+                      {}};
     if (typeface.music) {
       for (const auto& [first, last] : kMusicRanges) add_glyphs(typeface, face, first, last);
     } else {
       add_glyphs(typeface, face, ' ', '~');
     }
-    if (typeface.music || (typeface.find('q') && typeface.find('W') && typeface.find('5'))) typefaces.push_back(std::move(typeface));
+    if (typeface.music || (typeface.find('q') && typeface.find('W') && typeface.find('5')))
+      typefaces.push_back(std::move(typeface));
   }
   if (std::ranges::none_of(typefaces, &Typeface::music)) throw Error("None of the fonts is a SMuFL music font.");
   return typefaces;

@@ -88,7 +88,8 @@ class Labeller {
       for (Words words : trace.words) {
         words.origin = words.origin - origin_;
         if (trace.object->Is(vrv::ENDING)) {
-          add_sign(words.origin + origin_ + Point{0.5F, -0.7F}, Sign::ending_start).set_number(leading_int(words.text).value_or(0));
+          add_sign(words.origin + origin_ + Point{0.5F, -0.7F}, Sign::ending_start)
+              .set_number(leading_int(words.text).value_or(0));
         }
         result_.words.push_back(std::move(words));
       }
@@ -129,7 +130,9 @@ class Labeller {
     return label;
   }
 
-  Label& add_centred(Family family, int staff, float x) { return add(family, staff, {x, origin_.y + result_.staves[staff]}); }
+  Label& add_centred(Family family, int staff, float x) {
+    return add(family, staff, {x, origin_.y + result_.staves[staff]});
+  }
   int nearest_staff(Point point) const { return result_.nearest_staff(point.y - origin_.y); }
 
   Label& add_sign(Point point, auto sign) {
@@ -160,7 +163,8 @@ class Labeller {
     } else if (object->Is(vrv::ACCID) && object->GetParent() && object->GetParent()->GetID() == last_note_) {
       const Accidental accidental = accidental_of(trace.strokes.back().code);
       result_.labels[last_note_label_].set(Head::accidental, accidental);
-      add(Family::accidental, printed_staff(object->GetParent()), {centre.x, first.points[0].y}).set(Head::accidental, accidental);
+      add(Family::accidental, printed_staff(object->GetParent()), {centre.x, first.points[0].y})
+          .set(Head::accidental, accidental);
     } else if (const auto* barline = dynamic_cast<vrv::BarLine*>(object)) {
       for (int staff = 0; staff < count_of(result_.staves); ++staff) {
         add_centred(Family::barline, staff, centre.x).set(Head::barline, barline_sign(barline->GetForm()));
@@ -185,8 +189,10 @@ class Labeller {
   }
 
   void label_sign(const Trace& trace, const Box& box) {
-    static const std::map<char32_t, Sign> kByGlyph = {
-        {smufl::kPedalDown, Sign::pedal_down}, {smufl::kPedalUp, Sign::pedal_up}, {smufl::kSegno, Sign::segno}, {smufl::kCoda, Sign::coda}};
+    static const std::map<char32_t, Sign> kByGlyph = {{smufl::kPedalDown, Sign::pedal_down},
+                                                      {smufl::kPedalUp, Sign::pedal_up},
+                                                      {smufl::kSegno, Sign::segno},
+                                                      {smufl::kCoda, Sign::coda}};
     const Point centre = box.centre();
     if (const auto* dynamic = dynamic_cast<vrv::Dynam*>(trace.object)) {
       const std::u32string wide = dynamic->GetText();
@@ -205,10 +211,12 @@ class Labeller {
   void label_note(vrv::Note& note, const Trace::Stroke& head) {
     const vrv::Chord* chord = note.IsChordTone();
     const bool stemmed = head.code >= smufl::kHalfHead;
-    const bool down = stemmed && (chord ? chord->GetDrawingStemDir() : note.GetDrawingStemDir()) == vrv::STEMDIRECTION_down;
+    const bool down =
+        stemmed && (chord ? chord->GetDrawingStemDir() : note.GetDrawingStemDir()) == vrv::STEMDIRECTION_down;
     last_note_ = note.GetID();
     last_note_label_ = result_.labels.size();
-    Label& label = add(down ? Family::stem_down : Family::stem_up, printed_staff(&note), {box_of(head).centre().x, head.points[0].y});
+    Label& label = add(down ? Family::stem_down : Family::stem_up, printed_staff(&note),
+                       {box_of(head).centre().x, head.points[0].y});
     label_event(label, note.GetID());
     label.set(Head::accidental, Accidental::none);
     label.set(Head::head_shape, 0);
@@ -245,7 +253,8 @@ class Labeller {
     int line = 0;
     for (int bar = 0; bar <= place.bar; ++bar) {
       const Bar& passed = score_.bars[bar];
-      line = in_force(line, passed.staves[label.spot.staff].octave_lines, bar < place.bar ? passed.length : event.onset);
+      line =
+          in_force(line, passed.staves[label.spot.staff].octave_lines, bar < place.bar ? passed.length : event.onset);
     }
     label.set(Head::octave_line, line + 2);
   }
@@ -254,7 +263,8 @@ class Labeller {
     const auto group = [&](Link link, int index, Fraction onset = {}) {
       const bool timed = link == Link::onset && index < 0;
       const auto key = std::tuple(link, place.bar, timed ? 0 : place.staff, timed ? 0 : place.voice, index, onset);
-      label.groups[static_cast<std::size_t>(link)] = static_cast<std::int16_t>(groups_.try_emplace(key, groups_.size()).first->second);
+      label.groups[static_cast<std::size_t>(link)] =
+          static_cast<std::int16_t>(groups_.try_emplace(key, groups_.size()).first->second);
     };
     const Event& event = voice[place.index];
     label.bar = static_cast<std::int16_t>(place.bar);
@@ -262,8 +272,9 @@ class Labeller {
     group(Link::chord, place.index);
     group(Link::voice, 0);
     int first = place.index;
-    while (first > 0 && !event.is_rest() &&
-           (voice[first].is_rest() || voice[first].is_grace() != event.is_grace() || beams_at(voice, first).before > 0)) {
+    while (
+        first > 0 && !event.is_rest() &&
+        (voice[first].is_rest() || voice[first].is_grace() != event.is_grace() || beams_at(voice, first).before > 0)) {
       --first;
     }
     group(Link::beam, first);

@@ -12,7 +12,8 @@ namespace {
 Contour parse_stroke(std::string_view line) {
   Contour stroke;
   for (const std::string_view pair : split(trim(line), ';')) {
-    const Point point = {static_cast<float>(leading_int(pair).value_or(0)), static_cast<float>(leading_int(pair.substr(pair.find(',') + 1)).value_or(0))};
+    const Point point = {static_cast<float>(leading_int(pair).value_or(0)),
+                         static_cast<float>(leading_int(pair.substr(pair.find(',') + 1)).value_or(0))};
     if (stroke.empty() || (point - stroke.back()).length() > 1.5F) stroke.push_back(point);
   }
   return stroke;
@@ -32,7 +33,8 @@ void add_digits(Typeface& writer, std::string_view name, const Outline& strokes)
   std::array<Outline, 2> digits;
   for (const Contour& stroke : strokes) digits[box_of({stroke}).centre().y > whole.centre().y].push_back(stroke);
   for (std::size_t i = 0; i < digits.size(); ++i) {
-    if (numbers[i].size() == 1 && box_of(digits[i]).size().y < 0.6F * whole.size().y) add_glyph(writer, smufl::kMeterZero + numbers[i][0] - '0', digits[i]);
+    if (numbers[i].size() == 1 && box_of(digits[i]).size().y < 0.6F * whole.size().y)
+      add_glyph(writer, smufl::kMeterZero + numbers[i][0] - '0', digits[i]);
   }
 }
 
@@ -40,10 +42,20 @@ void add_digits(Typeface& writer, std::string_view name, const Outline& strokes)
 
 std::vector<Typeface> load_writers(const std::vector<std::filesystem::path>& files) {
   using namespace smufl;
-  const std::map<std::string_view, char32_t> codes = {
-      {"G-Clef", kGClef}, {"F-Clef", kFClef}, {"C-Clef", kCClef}, {"Flat", kFlat}, {"Natural", kNatural}, {"Sharp", kSharp},
-      {"Double-Sharp", kDoubleSharp}, {"Common-Time", kCommonTime}, {"Cut-Time", kCutTime}, {"Quarter-Rest", kQuarterRest},
-      {"Eighth-Rest", kEighthRest}, {"Sixteenth-Rest", kEighthRest + 1}, {"Thirty-Two-Rest", kEighthRest + 2}, {"Sixty-Four-Rest", kEighthRest + 3}};
+  const std::map<std::string_view, char32_t> codes = {{"G-Clef", kGClef},
+                                                      {"F-Clef", kFClef},
+                                                      {"C-Clef", kCClef},
+                                                      {"Flat", kFlat},
+                                                      {"Natural", kNatural},
+                                                      {"Sharp", kSharp},
+                                                      {"Double-Sharp", kDoubleSharp},
+                                                      {"Common-Time", kCommonTime},
+                                                      {"Cut-Time", kCutTime},
+                                                      {"Quarter-Rest", kQuarterRest},
+                                                      {"Eighth-Rest", kEighthRest},
+                                                      {"Sixteenth-Rest", kEighthRest + 1},
+                                                      {"Thirty-Two-Rest", kEighthRest + 2},
+                                                      {"Sixty-Four-Rest", kEighthRest + 3}};
   std::map<std::filesystem::path, Typeface> by_folder;
   for (const std::filesystem::path& file : files) {
     const std::string text = read_file(file);

@@ -46,7 +46,8 @@ void Recorder::DrawLine(int x1, int y1, int x2, int y2) {
 }
 
 void Recorder::DrawPolyline(int n, vrv::Point* points, bool close) {
-  for (int i = 0; i < (close ? n : n - 1); ++i) add({Role::line, pen_width(), {at(points[i]), at(points[(i + 1) % n])}});
+  for (int i = 0; i < (close ? n : n - 1); ++i)
+    add({Role::line, pen_width(), {at(points[i]), at(points[(i + 1) % n])}});
 }
 
 void Recorder::DrawPolygon(int n, vrv::Point* points) {
@@ -81,7 +82,8 @@ void Recorder::DrawMusicText(const std::u32string& text, int x, int y, bool) {
     int left = 0, bottom = 0, width = 0, height = 0;
     glyph->GetBoundingBox(left, bottom, width, height);
     const auto scaled = [&](int right, int up) {
-      return Point{static_cast<float>(right), static_cast<float>(-up)} * (em / static_cast<float>(glyph->GetUnitsPerEm()));
+      return Point{static_cast<float>(right), static_cast<float>(-up)} *
+             (em / static_cast<float>(glyph->GetUnitsPerEm()));
     };
     Box box;
     for (Point corner : {origin + scaled(left, bottom), origin + scaled(left + width, bottom + height)}) {
@@ -95,7 +97,9 @@ void Recorder::DrawMusicText(const std::u32string& text, int x, int y, bool) {
 
 void Recorder::StartText(int x, int y, vrv::data_HORIZONTALALIGNMENT alignment) {
   text_.origin = at(x, y);
-  text_.anchor = alignment == vrv::HORIZONTALALIGNMENT_right ? 1.F : alignment == vrv::HORIZONTALALIGNMENT_center ? 0.5F : 0.F;
+  text_.anchor = alignment == vrv::HORIZONTALALIGNMENT_right    ? 1.F
+                 : alignment == vrv::HORIZONTALALIGNMENT_center ? 0.5F
+                                                                : 0.F;
 }
 
 void Recorder::DrawText(const std::string& text, const std::u32string&, int, int, int, int) {

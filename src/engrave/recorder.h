@@ -34,7 +34,9 @@ class Recorder : public vrv::DeviceContext {
   void EndResumedGraphic(vrv::Object*, vrv::View*) override { open_.pop_back(); }
   void StartTextGraphic(vrv::Object*, const std::string&, const std::string&) override {}
   void EndTextGraphic(vrv::Object*, vrv::View*) override {}
-  void StartCustomGraphic(const std::string& name, std::string, std::string) override { ledgers_ = name == "ledgerLines"; }
+  void StartCustomGraphic(const std::string& name, std::string, std::string) override {
+    ledgers_ = name == "ledgerLines";
+  }
   void EndCustomGraphic() override { ledgers_ = false; }
   void RotateGraphic(const vrv::Point& origin, double degrees) override;
   bool ApplyOffset() override { return true; }
@@ -45,7 +47,9 @@ class Recorder : public vrv::DeviceContext {
   void DrawRectangle(int x, int y, int width, int height) override;
   void DrawRoundedRectangle(int x, int y, int width, int height, int) override { DrawRectangle(x, y, width, height); }
   void DrawCircle(int x, int y, int radius) override;
-  void DrawEllipse(int x, int y, int width, int height) override { DrawCircle(x + width / 2, y + height / 2, width / 2); }
+  void DrawEllipse(int x, int y, int width, int height) override {
+    DrawCircle(x + width / 2, y + height / 2, width / 2);
+  }
   void DrawCubicBezierPath(vrv::Point* curve) override { DrawCubicBezierPathFilled(curve, curve); }
   void DrawCubicBezierPathFilled(vrv::Point* upper, vrv::Point* lower) override;
   void DrawMusicText(const std::u32string& text, int x, int y, bool) override;

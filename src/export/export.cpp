@@ -16,7 +16,7 @@ std::map<std::string, float> calibrate(Weights& weights, const Stock& stock) {
   std::map<std::string, float> peaks;
   TorchOps ops{weights, at::kFloat, Statistics::stored, &peaks};
   for (int seed = 0; seed < kBundles; ++seed) {
-    spotter(ops, cell_tensor(ops, draw_bundle(stock.training, stock.typefaces, seed).cells, kSampleColumns));
+    spot(ops, std::array{draw_bundle(stock.training, stock.typefaces, seed)});
   }
   return peaks;
 }
@@ -42,7 +42,8 @@ std::string interpreter_graph(OnnxOps&& ops) {
 
 }  // namespace
 
-void export_model(const std::filesystem::path& stock, const std::filesystem::path& checkpoint, const std::filesystem::path& model) {
+void export_model(const std::filesystem::path& stock, const std::filesystem::path& checkpoint,
+                  const std::filesystem::path& model) {
   Weights weights(load_archive<Checkpoint>(checkpoint), at::kCPU);
   const std::map<std::string, float> peaks = calibrate(weights, load_stock(stock));
   const std::vector<NamedArray> arrays = arrays_of(weights.all());

@@ -5,6 +5,7 @@
 namespace primavista {
 
 // Writes a checkpoint as an int8 model, whose ranges are calibrated on samples from the stock.
-void export_model(const std::filesystem::path& stock, const std::filesystem::path& checkpoint, const std::filesystem::path& model);
+void export_model(const std::filesystem::path& stock, const std::filesystem::path& checkpoint,
+                  const std::filesystem::path& model);
 
 }  // namespace primavista

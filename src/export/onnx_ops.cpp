@@ -101,17 +101,21 @@ OnnxOps::Tensor OnnxOps::transpose(const Tensor& x, const Shape& order) {
   return {y.name, x.scale, x.zero};
 }
 
-OnnxOps::Tensor OnnxOps::reshape(const Tensor& x, const Shape& shape) { return node("Reshape", {x, constant(shape, {count_of(shape)})}); }
+OnnxOps::Tensor OnnxOps::reshape(const Tensor& x, const Shape& shape) {
+  return node("Reshape", {x, constant(shape, {count_of(shape)})});
+}
 
 OnnxOps::Tensor OnnxOps::quantize(const Tensor& x, float scale, std::uint8_t zero) {
-  return {node("QuantizeLinear", {x, constant(std::vector{scale}, {}), constant(std::vector{zero}, {})}).name, scale, zero};
+  return {node("QuantizeLinear", {x, constant(std::vector{scale}, {}), constant(std::vector{zero}, {})}).name, scale,
+          zero};
 }
 
 OnnxOps::Tensor OnnxOps::dequantize(const Tensor& x) {
   return node("DequantizeLinear", {x, constant(std::vector{x.scale}, {}), constant(std::vector{x.zero}, {})});
 }
 
-OnnxOps::Tensor OnnxOps::convolve(const Tensor& x, const NamedArray& weight, const std::vector<float>& bias, int stride) {
+OnnxOps::Tensor OnnxOps::convolve(const Tensor& x, const NamedArray& weight, const std::vector<float>& bias,
+                                  int stride) {
   // Without VNNI, x86 adds pairs of products in 16 bits. Weights of 7 bits cannot overflow that.
   const Quantized quantized = quantize_rows(weight, 63);
   std::vector<std::int32_t> offsets;
@@ -121,12 +125,15 @@ OnnxOps::Tensor OnnxOps::convolve(const Tensor& x, const NamedArray& weight, con
     offsets.push_back(nearest(std::clamp(bias[i] / offset_scales[i], -1e9F, 1e9F)));
   }
   const Shape channels = {weight.shape[0]};
-  const auto by_channel = [&]<class T>(const std::vector<T>& values, const Shape& shape, const std::vector<float>& scales) {
-    Tensor result = node("DequantizeLinear", {constant(values, shape), constant(scales, channels), constant(std::vector<T>(scales.size()), channels)});
+  const auto by_channel = [&]<class T>(const std::vector<T>& values, const Shape& shape,
+                                       const std::vector<float>& scales) {
+    Tensor result = node("DequantizeLinear", {constant(values, shape), constant(scales, channels),
+                                              constant(std::vector<T>(scales.size()), channels)});
     set("axis", 0);
     return result;
   };
-  Tensor y = node("Conv", {dequantize(x), by_channel(quantized.values, weight.shape, quantized.scales), by_channel(offsets, channels, offset_scales)});
+  Tensor y = node("Conv", {dequantize(x), by_channel(quantized.values, weight.shape, quantized.scales),
+                           by_channel(offsets, channels, offset_scales)});
   set("strides", Shape(2, stride));
   set("pads", Shape(4, weight.shape[2] / 2));
   return y;
@@ -138,7 +145,8 @@ OnnxOps::Tensor OnnxOps::conv(const std::string& name, const Tensor& x, int chan
   std::vector<float> bias = weights_.at(name + ".bias").values;
   const std::size_t width = weight.values.size() / channels;
   for (int c = 0; c < channels; ++c) {
-    const float gain = weights_.at(name + ".gain").values[c] / std::sqrt(weights_.at(name + ".variance").values[c] + kNormEpsilon);
+    const float gain =
+        weights_.at(name + ".gain").values[c] / std::sqrt(weights_.at(name + ".variance").values[c] + kNormEpsilon);
     for (float& value : std::span(weight.values).subspan(c * width, width)) value *= gain;
     bias[c] -= gain * weights_.at(name + ".mean").values[c];
   }

@@ -25,7 +25,8 @@ class OnnxOps {
   // `peaks` holds the highest value that each of the spotter's maps needs to express.
   OnnxOps(const std::vector<NamedArray>& weights, const std::map<std::string, float>& peaks);
 
-  Tensor input(const std::string& name, const Shape& shape, onnx::TensorProto::DataType type = onnx::TensorProto::FLOAT);
+  Tensor input(const std::string& name, const Shape& shape,
+               onnx::TensorProto::DataType type = onnx::TensorProto::FLOAT);
   void output(const std::string& name, const Tensor& x);
   Tensor transpose(const Tensor& x, const Shape& order);
   std::string finish() const { return model_.SerializeAsString(); }
@@ -42,7 +43,9 @@ class OnnxOps {
   Tensor gelu(const Tensor& x) { return node("Gelu", {x}); }
   Tensor cos(const Tensor& x) { return node("Cos", {x}); }
   Tensor sin(const Tensor& x) { return node("Sin", {x}); }
-  Tensor split_heads(const Tensor& x, int count) { return transpose(reshape(x, {0, 0, count, kHeadWidth}), {0, 2, 1, 3}); }
+  Tensor split_heads(const Tensor& x, int count) {
+    return transpose(reshape(x, {0, 0, count, kHeadWidth}), {0, 2, 1, 3});
+  }
   Tensor merge_heads(const Tensor& x) { return reshape(transpose(x, {0, 2, 1, 3}), {0, 0, -1}); }
   Tensor swap_halves(const Tensor& x);
   Tensor affinity(const Tensor& a, const Tensor& b);

@@ -146,8 +146,7 @@ class KernReader {
     } else if (field.starts_with("*M") && contains(field, "/") && leading_int(field.substr(2))) {
       std::optional<Meter>& meter = bar_for_signatures().meter;
       meter = checked_meter(leading_int(field.substr(2)).value_or(0),
-                            leading_int(field.substr(field.find('/') + 1)).value_or(0),
-                            meter.value_or(Meter()).sign);
+                            leading_int(field.substr(field.find('/') + 1)).value_or(0), meter.value_or(Meter()).sign);
     } else if (field == "*met(c)" || field == "*met(c|)" || field == "*met()") {
       using enum Meter::Sign;
       const Meter::Sign sign = field == "*met()" ? hidden : field == "*met(c)" ? common : cut;
@@ -315,8 +314,8 @@ class KernReader {
 
   void make_parts() {
     // Two staves with no tags to tell them apart are a keyboard's.
-    const bool keyboard = staves_.size() == 2 && (staves_[0].name.empty() || staves_[1].name.empty() ||
-                                                  staves_[0].name == staves_[1].name);
+    const bool keyboard = staves_.size() == 2 &&
+                          (staves_[0].name.empty() || staves_[1].name.empty() || staves_[0].name == staves_[1].name);
     for (std::size_t i = 0; i < staves_.size(); ++i) {
       if (i > 0 && staves_[i].part == staves_[i - 1].part && (keyboard || !staves_[i].part.empty())) {
         ++score_.parts.back().staves;

@@ -25,7 +25,8 @@ std::string clef_text(const Clef& clef) {
 }
 
 std::string key_text(int key) {
-  return concat("*k[", std::string_view(key > 0 ? "f#c#g#d#a#e#b#" : "b-e-a-d-g-c-f-").substr(0, 2UL * std::abs(key)), "]");
+  return concat("*k[", std::string_view(key > 0 ? "f#c#g#d#a#e#b#" : "b-e-a-d-g-c-f-").substr(0, 2UL * std::abs(key)),
+                "]");
 }
 
 std::string barline_style(const Bar* before, const Bar* after) {
@@ -42,7 +43,8 @@ std::string syllable_text(const Syllable& syllable) {
 
 std::string dynamics_text(const Direction& direction, bool& growing) {
   using enum Direction::Kind;
-  if (direction.kind == dynamic && direction.text.find_first_not_of("pmfsrz") == std::string::npos) return direction.text;
+  if (direction.kind == dynamic && direction.text.find_first_not_of("pmfsrz") == std::string::npos)
+    return direction.text;
   if (direction.kind == hairpin_end) return growing ? "[" : "]";
   if (direction.kind != crescendo && direction.kind != diminuendo) return "";
   growing = direction.kind == crescendo;
@@ -147,7 +149,9 @@ class KernWriter {
   void write_header() {
     std::vector<int> part_of;
     for (int p = 0; p < count_of(score_.parts); ++p) part_of.insert(part_of.end(), score_.parts[p].staves, p);
-    write_line("", [&](int s, int field) { return field == 0 ? "**kern" : field <= staves_[s].verses ? "**text" : "**dynam"; });
+    write_line("", [&](int s, int field) {
+      return field == 0 ? "**kern" : field <= staves_[s].verses ? "**text" : "**dynam";
+    });
     write_line("*", [&](int s, int) { return concat("*part", part_of[s] + 1); });
     write_line("*", [&](int s, int) { return concat("*staff", s + 1); });
     write_tandem([&](int s) {
@@ -177,7 +181,8 @@ class KernWriter {
     if (!bar.meter) return;
     const Meter meter = *bar.meter;
     write_tandem([&](int) { return concat("*M", meter.beats, '/', meter.unit); }, true);
-    write_tandem([&](int) { return std::array{"", "*met(c)", "*met(c|)", ""}[static_cast<std::size_t>(meter.sign)]; }, true);
+    write_tandem([&](int) { return std::array{"", "*met(c)", "*met(c|)", ""}[static_cast<std::size_t>(meter.sign)]; },
+                 true);
   }
 
   // One staff to a line: neighbouring merges would run together.
@@ -242,7 +247,8 @@ class KernWriter {
       const Event& event = voice[i];
       rest_until(event.onset);
       int ahead = 0;
-      while (i + ahead < count_of(voice) && voice[i + ahead].is_grace() && voice[i + ahead].onset == event.onset) ++ahead;
+      while (i + ahead < count_of(voice) && voice[i + ahead].is_grace() && voice[i + ahead].onset == event.onset)
+        ++ahead;
       auto& line = table[{event.onset, -ahead}];
       line[{staff, field}] = kern_token(voice, i);
       for (const Syllable& syllable : event.lyrics) {
@@ -257,7 +263,8 @@ class KernWriter {
     Table table;
     for (int s = 0; s < count_of(staves_); ++s) {
       const std::vector<Voice>& voices = bar.staves[s].voices;
-      for (int v = 0; v < staves_[s].voices; ++v) enter_voice(table, voices.empty() ? Voice() : voices[v], s, v, bar.length);
+      for (int v = 0; v < staves_[s].voices; ++v)
+        enter_voice(table, voices.empty() ? Voice() : voices[v], s, v, bar.length);
     }
     for (int s = 0; s < count_of(staves_) && !table.empty(); ++s) {
       for (const Direction& direction : bar.staves[s].directions) {

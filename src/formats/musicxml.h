@@ -18,9 +18,9 @@ namespace musicxml {
 inline constexpr std::string_view kSteps = "CDEFGAB";
 
 // From kLongestValue down.
-inline constexpr std::array<std::string_view, 14> kTypes = {"maxima", "long",   "breve", "whole", "half",
+inline constexpr std::array<std::string_view, 14> kTypes = {"maxima",  "long",   "breve", "whole", "half",
                                                             "quarter", "eighth", "16th",  "32nd",  "64th",
-                                                            "128th",  "256th",  "512th", "1024th"};
+                                                            "128th",   "256th",  "512th", "1024th"};
 
 // Each in the order of its enum.
 inline constexpr std::array<std::string_view, 6> kAccidentals = {"",        "sharp",        "flat",

@@ -35,7 +35,8 @@ Note read_pitch(Node node) {
   const Node pitch = node.child(pitched ? "pitch" : "unpitched");
   const std::string_view step = text_of(pitch, pitched ? "step" : "display-step");
   const std::size_t letter = step.empty() && !pitched ? 6 : musicxml::kSteps.find(step);
-  if (letter == std::string_view::npos || (pitched && step.size() != 1)) throw Error("A note has no <step> from A to G.");
+  if (letter == std::string_view::npos || (pitched && step.size() != 1))
+    throw Error("A note has no <step> from A to G.");
   Note note;
   note.pitch = {7 * bounded(pitch.child(pitched ? "octave" : "display-octave"), 4, 0, 9) + static_cast<int>(letter),
                 bounded(pitch.child("alter"), 0, -3, 3)};
@@ -63,8 +64,8 @@ class PartReader {
       try {
         read_measure(measure);
       } catch (const Error& error) {
-        throw Error(concat("part ", attribute_of(part, "id"), ", bar ", attribute_of(measure, "number"), ": ",
-                           error.what()));
+        throw Error(
+            concat("part ", attribute_of(part, "id"), ", bar ", attribute_of(measure, "number"), ": ", error.what()));
       }
     }
   }
@@ -148,7 +149,8 @@ class PartReader {
     for (const Node lyric : node.children("lyric")) {
       const std::string_view syllabic = text_of(lyric, "syllabic");
       if (text_of(lyric, "text").empty()) continue;
-      event.lyrics.push_back({std::string(text_of(lyric, "text")), std::clamp(lyric.attribute("number").as_int(), 1, 32),
+      event.lyrics.push_back({std::string(text_of(lyric, "text")),
+                              std::clamp(lyric.attribute("number").as_int(), 1, 32),
                               syllabic == "middle" || syllabic == "end", syllabic == "middle" || syllabic == "begin"});
     }
   }
@@ -156,14 +158,17 @@ class PartReader {
   Event read_event(Node node) {
     Event event;
     event.onset = now_;
-    if (const Node grace = node.child("grace")) event.grace = grace.attribute("slash").as_bool() ? Grace::slashed : Grace::plain;
+    if (const Node grace = node.child("grace"))
+      event.grace = grace.attribute("slash").as_bool() ? Grace::slashed : Grace::plain;
     event.length = event.is_grace() ? Fraction() : duration_of(node);
     const std::optional<int> type = index_in(musicxml::kTypes, text_of(node, "type"));
     const Node rest = node.child("rest"), ratio = node.child("time-modification");
     if (type) {
       const auto dots = node.children("dot");
-      event.value = {*type + kLongestValue, std::min(kMostDots, static_cast<int>(std::distance(dots.begin(), dots.end()))),
-                     {bounded(ratio.child("actual-notes"), 1, 1, 1024), bounded(ratio.child("normal-notes"), 1, 1, 1024)}};
+      event.value = {
+          *type + kLongestValue,
+          std::min(kMostDots, static_cast<int>(std::distance(dots.begin(), dots.end()))),
+          {bounded(ratio.child("actual-notes"), 1, 1, 1024), bounded(ratio.child("normal-notes"), 1, 1, 1024)}};
       if (event.value.tuplet.actual == event.value.tuplet.normal) event.value.tuplet = {};
       // Tuplets that the divisions cannot express are rounded in the file.
       const Fraction exact = event.value.length(), slip = std::max(exact - event.length, event.length - exact);
@@ -192,7 +197,8 @@ class PartReader {
       if (!group) continue;
       for (const Node holder : notations.children(group)) event.marks[i] = event.marks[i] || holder.child(name);
     }
-    if (const Node tremolo = notations.child("ornaments").child("tremolo")) event.tremolo_strokes = bounded(tremolo, 3, 0, 8);
+    if (const Node tremolo = notations.child("ornaments").child("tremolo"))
+      event.tremolo_strokes = bounded(tremolo, 3, 0, 8);
     for (const Node tuplet : notations.children("tuplet")) {
       const bool start = attribute_of(tuplet, "type") == "start";
       (start ? event.tuplet_start : event.tuplet_stop) = true;
@@ -205,8 +211,8 @@ class PartReader {
       const bool start = type == "start";
       const int number = slur.attribute("number").as_int(1);
       const auto open = open_slurs_.find(number);
-      const bool closes = open != open_slurs_.end() && open->second.started != start &&
-                          (!start || open->second.bar == bar_index());
+      const bool closes =
+          open != open_slurs_.end() && open->second.started != start && (!start || open->second.bar == bar_index());
       const int id = closes ? open->second.id : ++slurs_;
       if (closes) open_slurs_.erase(open);
       if (!closes) open_slurs_[number] = {id, start, bar_index()};
@@ -243,7 +249,8 @@ class PartReader {
       staff(std::clamp(clef.attribute("number").as_int(1), 1, staves_) - 1)
           .clefs.push_back({now_, {sign, line, bounded(clef.child("clef-octave-change"), 0, -3, 3)}});
     }
-    if (const Node rest = node.child("measure-style").child("multiple-rest")) bar_->multi_rest = bounded(rest, 0, 0, 9999);
+    if (const Node rest = node.child("measure-style").child("multiple-rest"))
+      bar_->multi_rest = bounded(rest, 0, 0, 9999);
   }
 
   void read_direction(Node node) {
@@ -318,9 +325,11 @@ Score read_musicxml(std::string_view text) {
   Score score;
   score.title = root.child("work").child("work-title") ? text_of(root.child("work"), "work-title")
                                                        : text_of(root, "movement-title");
-  score.composer = trim(root.child("identification").find_child_by_attribute("creator", "type", "composer").child_value());
+  score.composer =
+      trim(root.child("identification").find_child_by_attribute("creator", "type", "composer").child_value());
   for (const Node node : root.children("part")) {
-    const Node entry = root.child("part-list").find_child_by_attribute("score-part", "id", node.attribute("id").value());
+    const Node entry =
+        root.child("part-list").find_child_by_attribute("score-part", "id", node.attribute("id").value());
     Part part{std::string(text_of(entry, "part-name"))};
     for (const Node measure : node.children("measure")) {
       for (const Node attributes : measure.children("attributes")) {

@@ -28,7 +28,9 @@ Node with(Node node, const char* attribute, const T& value) {
   return node;
 }
 
-Node child_of(Node parent, const char* name) { return parent.child(name) ? parent.child(name) : parent.append_child(name); }
+Node child_of(Node parent, const char* name) {
+  return parent.child(name) ? parent.child(name) : parent.append_child(name);
+}
 
 // The fewest divisions of a quarter note that make every time in the bar whole.
 std::int64_t divisions_for(const Bar& bar) {
@@ -73,8 +75,10 @@ class PartWriter {
       const bool pickup = index_ == 0 && bar.length < meter.length() && score_.bars.size() > 1;
       measure_ = with(part.append_child("measure"), "number", pickup ? 0 : number++);
       if (pickup) with(measure_, "implicit", "yes");
-      if (bar.new_system || bar.new_page) with(measure_.append_child("print"), bar.new_page ? "new-page" : "new-system", "yes");
-      if (bar.doubtful) measure_.append_child(pugi::node_comment).set_value(" Check this bar: it did not fit its meter. ");
+      if (bar.new_system || bar.new_page)
+        with(measure_.append_child("print"), bar.new_page ? "new-page" : "new-system", "yes");
+      if (bar.doubtful)
+        measure_.append_child(pugi::node_comment).set_value(" Check this bar: it did not fit its meter. ");
       write_left_barline(bar);
       write_attributes(bar, common > 0 ? common : divisions_for(bar));
       now_ = 0;
@@ -88,7 +92,8 @@ class PartWriter {
   std::int64_t ticks(Fraction time) const { return time.numerator() * (4 * divisions_ / time.denominator()); }
 
   void move_to(Fraction time) {
-    if (time != now_) add(measure_.append_child(time < now_ ? "backup" : "forward"), "duration", std::abs(ticks(time - now_)));
+    if (time != now_)
+      add(measure_.append_child(time < now_ ? "backup" : "forward"), "duration", std::abs(ticks(time - now_)));
     now_ = time;
   }
 
@@ -109,7 +114,8 @@ class PartWriter {
     if (!ending && style == Barline::single) return;
     Node node = with(measure_.append_child("barline"), "location", "right");
     if (style != Barline::single) add(node, "bar-style", musicxml::kBarStyles[static_cast<std::size_t>(style)]);
-    if (ending) with(with(node.append_child("ending"), "number", bar.ending), "type", bar.repeat_end ? "stop" : "discontinue");
+    if (ending)
+      with(with(node.append_child("ending"), "number", bar.ending), "type", bar.repeat_end ? "stop" : "discontinue");
     if (bar.repeat_end) with(node.append_child("repeat"), "direction", "backward");
   }
 
@@ -129,7 +135,8 @@ class PartWriter {
       using enum Meter::Sign;
       const Node time = node.append_child("time");
       if (bar.meter->sign == hidden) with(time, "print-object", "no");
-      if (bar.meter->sign == common || bar.meter->sign == cut) with(time, "symbol", bar.meter->sign == cut ? "cut" : "common");
+      if (bar.meter->sign == common || bar.meter->sign == cut)
+        with(time, "symbol", bar.meter->sign == cut ? "cut" : "common");
       add(time, "beats", bar.meter->beats);
       add(time, "beat-type", bar.meter->unit);
     }
@@ -157,7 +164,8 @@ class PartWriter {
     for (const auto& change : content.octave_lines) signs.insert(change.onset);
     for (const Direction& direction : content.directions) signs.insert(direction.onset);
     const auto write_signs_until = [&](Fraction time) {
-      for (; !signs.empty() && *signs.begin() <= time; signs.erase(signs.begin())) write_signs(content, staff, *signs.begin());
+      for (; !signs.empty() && *signs.begin() <= time; signs.erase(signs.begin()))
+        write_signs(content, staff, *signs.begin());
     };
     for (int v = 0; v < std::max(1, count_of(content.voices)); ++v) {
       const int number = v < 4 ? 4 * staff + v + 1 : 4 * staves_ + staves_ * (v - 4) + staff + 1;
@@ -220,7 +228,7 @@ class PartWriter {
 
   void write_direction(const Direction& direction, int staff) {
     using enum Direction::Kind;
-    static const std::set<std::string> kDynamics = {"p",  "pp",  "ppp",  "pppp", "f",   "ff", "fff", "ffff", "mp", "mf",
+    static const std::set<std::string> kDynamics = {"p",  "pp",  "ppp",  "pppp", "f",  "ff",  "fff", "ffff", "mp", "mf",
                                                     "sf", "sfp", "sfpp", "fp",   "rf", "rfz", "sfz", "sffz", "fz"};
     Node type = direction_type(staff, direction.above);
     const Direction::Kind kind = direction.kind;
@@ -271,7 +279,8 @@ class PartWriter {
     for (int i = 0; i < std::max(1, count_of(event.notes)); ++i) {
       const Note note = event.is_rest() ? Note() : event.notes[i];
       Node node = measure_.append_child("note");
-      if (note_ids_) with(node, "id", concat('n', place.bar, '_', place.staff, '_', place.voice, '_', place.index, '_', i));
+      if (note_ids_)
+        with(node, "id", concat('n', place.bar, '_', place.staff, '_', place.voice, '_', place.index, '_', i));
       if (event.hidden) with(node, "print-object", "no");
       if (event.is_grace()) with(node.append_child("grace"), "slash", event.grace == Grace::slashed ? "yes" : "no");
       if (i > 0) node.append_child("chord");
@@ -322,8 +331,10 @@ class PartWriter {
   }
 
   void write_notations(Node notations, const Event& event) {
-    for (const int slur : event.slur_stops) with(with(notations.append_child("slur"), "type", "stop"), "number", slur_number(slur));
-    for (const int slur : event.slur_starts) with(with(notations.append_child("slur"), "type", "start"), "number", slur_number(slur));
+    for (const int slur : event.slur_stops)
+      with(with(notations.append_child("slur"), "type", "stop"), "number", slur_number(slur));
+    for (const int slur : event.slur_starts)
+      with(with(notations.append_child("slur"), "type", "start"), "number", slur_number(slur));
     const bool pair = event.value.tuplet == kTremoloPair && event.tremolo_strokes > 0;
     if (event.tuplet_start && !pair) {
       const Node tuplet = with(notations.append_child("tuplet"), "type", "start");
@@ -337,14 +348,17 @@ class PartWriter {
     }
     if (event.tremolo_strokes > 0) {
       with(add(child_of(notations, "ornaments"), "tremolo", event.tremolo_strokes), "type",
-           !pair ? "single" : event.tuplet_start ? "start" : "stop");
+           !pair                ? "single"
+           : event.tuplet_start ? "start"
+                                : "stop");
     }
   }
 
   static void write_lyrics(Node note, const Event& event) {
     for (const Syllable& syllable : event.lyrics) {
       const Node lyric = with(note.append_child("lyric"), "number", syllable.verse);
-      add(lyric, "syllabic", std::array{"single", "begin", "end", "middle"}[2 * syllable.hyphen_before + syllable.hyphen_after]);
+      add(lyric, "syllabic",
+          std::array{"single", "begin", "end", "middle"}[2 * syllable.hyphen_before + syllable.hyphen_after]);
       add(lyric, "text", syllable.text);
     }
   }

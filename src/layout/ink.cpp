@@ -21,7 +21,8 @@ Grid<float> paper_levels(const Image& image, int block) {
     for (int column = 0; column < levels.width; ++column) {
       samples.clear();
       for (int y = row * block; y < std::min(image.height, (row + 1) * block); y += step) {
-        for (int x = column * block; x < std::min(image.width, (column + 1) * block); x += step) samples.push_back(image.at(x, y));
+        for (int x = column * block; x < std::min(image.width, (column + 1) * block); x += step)
+          samples.push_back(image.at(x, y));
       }
       const auto bright = samples.begin() + count_of(samples) * 3 / 4;
       std::ranges::nth_element(samples, bright);
@@ -34,7 +35,8 @@ Grid<float> paper_levels(const Image& image, int block) {
     for (int row = 0; row < levels.height; ++row) {
       for (int column = 0; column < levels.width; ++column) {
         for (int i = 0; i < 9; ++i) {
-          const float other = before.at(std::clamp(column + i % 3 - 1, 0, levels.width - 1), std::clamp(row + i / 3 - 1, 0, levels.height - 1));
+          const float other = before.at(std::clamp(column + i % 3 - 1, 0, levels.width - 1),
+                                        std::clamp(row + i / 3 - 1, 0, levels.height - 1));
           levels.at(column, row) = sign * std::max(sign * levels.at(column, row), sign * other);
         }
       }
@@ -47,13 +49,15 @@ Image darkness_of(const Image& image) {
   const int block = std::max(16, std::max(image.width, image.height) / 80);
   const Grid<float> levels = paper_levels(image, block);
   const auto between = [&](int pixel, int blocks) {
-    const float at = std::clamp((static_cast<float>(pixel) + 0.5F) / static_cast<float>(block) - 0.5F, 0.F, static_cast<float>(blocks - 1));
+    const float at = std::clamp((static_cast<float>(pixel) + 0.5F) / static_cast<float>(block) - 0.5F, 0.F,
+                                static_cast<float>(blocks - 1));
     return std::tuple(static_cast<int>(at), std::min(static_cast<int>(at) + 1, blocks - 1), at - std::floor(at));
   };
   Grid<float> gains(image.width, levels.height);
   for (int x = 0; x < image.width; ++x) {
     const auto [left, right, share] = between(x, levels.width);
-    for (int row = 0; row < levels.height; ++row) gains.at(x, row) = 255 / std::lerp(levels.at(left, row), levels.at(right, row), share);
+    for (int row = 0; row < levels.height; ++row)
+      gains.at(x, row) = 255 / std::lerp(levels.at(left, row), levels.at(right, row), share);
   }
   Image darkness(image.width, image.height);
   const int width = image.width;
@@ -63,7 +67,8 @@ Image darkness_of(const Image& image) {
     const std::uint8_t* grey = image.row(y);
     std::uint8_t* dark = darkness.row(y);
     for (int x = 0; x < width; ++x) {
-      const auto light = static_cast<int>(static_cast<float>(grey[x]) * (upper[x] + down * (lower[x] - upper[x])) + 0.5F);
+      const auto light =
+          static_cast<int>(static_cast<float>(grey[x]) * (upper[x] + down * (lower[x] - upper[x])) + 0.5F);
       dark[x] = static_cast<std::uint8_t>(255 - std::min(light, 255));
     }
   }
@@ -111,9 +116,11 @@ float common_spacing(const Image& darkness, int level) {
     }
     for (std::size_t i = 0; i + 3 < lines.size(); ++i) {
       const float space = (lines[i + 3] - lines[i]) / 3;
-      const float uneven = std::max(std::abs(lines[i + 1] - lines[i] - space), std::abs(lines[i + 3] - lines[i + 2] - space));
+      const float uneven =
+          std::max(std::abs(lines[i + 1] - lines[i] - space), std::abs(lines[i + 3] - lines[i + 2] - space));
       // Weighting by length keeps paper grain and halftone from outvoting the staves.
-      if (space >= kLeastSpacePx && space < kMostSpacePx && uneven <= 0.5F + 0.1F * space) votes[nearest(space * kBinsPerPx)] += space;
+      if (space >= kLeastSpacePx && space < kMostSpacePx && uneven <= 0.5F + 0.1F * space)
+        votes[nearest(space * kBinsPerPx)] += space;
     }
   }
   float best = 0, space = 0;
@@ -133,9 +140,11 @@ Image reduce(const Image& image, int factor) {
   std::vector<int> sums(image.width);
   for (int y = 0; y < reduced.height; ++y) {
     std::ranges::fill(sums, 0);
-    for (int i = 0; i < factor; ++i) std::transform(sums.begin(), sums.end(), image.row(y * factor + i), sums.begin(), std::plus());
+    for (int i = 0; i < factor; ++i)
+      std::transform(sums.begin(), sums.end(), image.row(y * factor + i), sums.begin(), std::plus());
     auto sum = sums.begin();
-    for (int x = 0; x < reduced.width; ++x, sum += factor) reduced.at(x, y) = std::accumulate(sum, sum + factor, 0) / (factor * factor);
+    for (int x = 0; x < reduced.width; ++x, sum += factor)
+      reduced.at(x, y) = std::accumulate(sum, sum + factor, 0) / (factor * factor);
   }
   return reduced;
 }

@@ -15,10 +15,13 @@ struct InkPage {
 
   // Interpolated; pixel centres are whole numbers, and everything outside is paper.
   float at(float x, float y) const {
-    if (!(x >= 0 && y >= 0 && x < static_cast<float>(ink.width - 1) && y < static_cast<float>(ink.height - 1))) return 0;
+    if (!(x >= 0 && y >= 0 && x < static_cast<float>(ink.width - 1) && y < static_cast<float>(ink.height - 1)))
+      return 0;
     const int column = static_cast<int>(x), row = static_cast<int>(y);
     const float right = x - static_cast<float>(column), down = y - static_cast<float>(row);
-    const auto across = [&](const std::uint8_t* p) { return static_cast<float>(p[0]) + right * static_cast<float>(p[1] - p[0]); };
+    const auto across = [&](const std::uint8_t* p) {
+      return static_cast<float>(p[0]) + right * static_cast<float>(p[1] - p[0]);
+    };
     const float upper = across(&ink.at(column, row));
     return upper + down * (across(&ink.at(column, row + 1)) - upper);
   }

@@ -30,7 +30,8 @@ float page_slope(const Grid<float>& pieces, int width, float space) {
   Grid<float> lines(pieces.width, pieces.height);
   for (int piece = 0; piece < pieces.height; ++piece) {
     const float* ink = pieces.row(piece);
-    for (int y = half; y < pieces.width - half; ++y) lines.at(y, piece) = std::max(0.F, ink[y] - std::max(ink[y - half], ink[y + half]));
+    for (int y = half; y < pieces.width - half; ++y)
+      lines.at(y, piece) = std::max(0.F, ink[y] - std::max(ink[y - half], ink[y + half]));
   }
   float slope = 0;
   for (const int apart : {2, 8}) {
@@ -41,7 +42,8 @@ float page_slope(const Grid<float>& pieces, int width, float space) {
       float agreement = 0;
       const int first = std::max(0, -rise), last = std::min(lines.width, lines.width - rise);
       for (int piece = 0; piece + apart < lines.height && first < last; piece += 2) {
-        agreement += std::transform_reduce(lines.row(piece) + first, lines.row(piece) + last, lines.row(piece + apart) + first + rise, 0.F);
+        agreement += std::transform_reduce(lines.row(piece) + first, lines.row(piece) + last,
+                                           lines.row(piece + apart) + first + rise, 0.F);
       }
       if (agreement > best) std::tie(best, slope) = std::pair(agreement, static_cast<float>(rise) / run);
     }
@@ -64,14 +66,17 @@ float Slices::line_at(int slice, float y, float space) const {
 Slices slice_page(const InkPage& page) {
   const int width = std::max(1, nearest(page.space_px));
   const Grid<float> pieces = pieces_of(page, width);
-  Slices slices{{pieces.width, pieces.height / kPiecesPerSlice}, width * kPiecesPerSlice, page_slope(pieces, width, page.space_px)};
+  Slices slices{{pieces.width, pieces.height / kPiecesPerSlice},
+                width * kPiecesPerSlice,
+                page_slope(pieces, width, page.space_px)};
   // Smoothing lets a line be found a little off its place.
   const int radius = std::max(1, nearest(page.space_px / 9));
   for (int piece = 0; piece < slices.ink.height * kPiecesPerSlice; ++piece) {
     const int rise = nearest(slices.slope * static_cast<float>((piece % kPiecesPerSlice - 1) * width));
     float* target = slices.ink.row(piece / kPiecesPerSlice);
     for (int tap = -radius; tap <= radius; ++tap) {
-      const float weight = static_cast<float>(radius + 1 - std::abs(tap)) / static_cast<float>((radius + 1) * (radius + 1) * kPiecesPerSlice);
+      const float weight = static_cast<float>(radius + 1 - std::abs(tap)) /
+                           static_cast<float>((radius + 1) * (radius + 1) * kPiecesPerSlice);
       const int shift = rise + tap, end = std::min(pieces.width, pieces.width - shift);
       const float* source = pieces.row(piece);
       for (int y = std::max(0, -shift); y < end; ++y) target[y] += weight * source[y + shift];

@@ -13,7 +13,9 @@ struct Slices {
   int width_px = 0;
   float slope = 0;
 
-  float centre_x(int slice) const { return static_cast<float>(slice * width_px) + static_cast<float>(width_px - 1) / 2; }
+  float centre_x(int slice) const {
+    return static_cast<float>(slice * width_px) + static_cast<float>(width_px - 1) / 2;
+  }
 
   // How far a thin line at `y` stands out from the spaces beside it, from 0 to 255.
   float line_at(int slice, float y, float space) const;

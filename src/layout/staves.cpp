@@ -12,7 +12,8 @@ namespace {
 using Knot = StaffCurve::Knot;
 
 // Against the page's commonest spacing: cue staves are smaller, and perspective changes the rest.
-constexpr std::array kSizes = {0.66F, 0.71F, 0.76F, 0.81F, 0.86F, 0.91F, 0.955F, 1.F, 1.045F, 1.1F, 1.16F, 1.23F, 1.31F, 1.4F};
+constexpr std::array kSizes = {0.66F, 0.71F,  0.76F, 0.81F, 0.86F, 0.91F, 0.955F,
+                               1.F,   1.045F, 1.1F,  1.16F, 1.23F, 1.31F, 1.4F};
 constexpr float kBreakEven = 0.22F;  // A staff is followed through slices that fit at least this well, on average.
 constexpr int kMostStaves = 80;
 
@@ -32,7 +33,9 @@ Fits fit_combs(const Slices& slices, float space) {
     for (int y = 0; y < rows; ++y) line[y] = slices.line_at(slice, static_cast<float>(y), 0.9F * space);
     const int step = nearest(space);
     for (int y = 0; y < rows; ++y) {
-      if (line[y] > 8 && line[y] >= line[y - 1] && line[y] > line[y + 1] && std::min(line[y - step], line[y + step]) > line[y] / 3) strengths.push_back(line[y]);
+      if (line[y] > 8 && line[y] >= line[y - 1] && line[y] > line[y + 1] &&
+          std::min(line[y - step], line[y + step]) > line[y] / 3)
+        strengths.push_back(line[y]);
     }
   }
   Fits fits{{rows, lines.height}, {rows, lines.height}, 255};
@@ -48,7 +51,8 @@ Fits fit_combs(const Slices& slices, float space) {
       const int inner = nearest(spacing), outer = nearest(2 * spacing);
       for (int y = 0; y < rows; ++y) {
         const float a = line[y - outer], b = line[y - inner], c = line[y], d = line[y + inner], e = line[y + outer];
-        const float fit = prior * ((a + b + c + d + e) / 10 + std::min(std::min(std::min(a, b), std::min(c, d)), e) / 2);
+        const float fit =
+            prior * ((a + b + c + d + e) / 10 + std::min(std::min(std::min(a, b), std::min(c, d)), e) / 2);
         best_space[y] = fit > best[y] ? spacing : best_space[y];
         best[y] = std::max(best[y], fit);
       }
@@ -61,8 +65,12 @@ Fits fit_combs(const Slices& slices, float space) {
 class Tracker {
  public:
   Tracker(const Slices& slices, Fits& fits, float space)
-      : slices_(slices), fits_(fits), space_(space), totals_(fits.fit.width, fits.fit.height),
-        rise_(nearest(slices.slope * static_cast<float>(slices.width_px))), reach_(std::max(1, nearest(0.3F * space))) {}
+      : slices_(slices),
+        fits_(fits),
+        space_(space),
+        totals_(fits.fit.width, fits.fit.height),
+        rise_(nearest(slices.slope * static_cast<float>(slices.width_px))),
+        reach_(std::max(1, nearest(0.3F * space))) {}
 
   // Each slice's row, from the last slice of the path backward. Empty when no path is worth following.
   std::vector<std::pair<int, int>> best_path() {
@@ -87,7 +95,8 @@ class Tracker {
   }
 
   void forbid(int slice, float y, float reach) {
-    for (int row = std::max(0, nearest(y - reach)); row < std::min(totals_.width, nearest(y + reach) + 1); ++row) fits_.fit.at(row, slice) = -100;
+    for (int row = std::max(0, nearest(y - reach)); row < std::min(totals_.width, nearest(y + reach) + 1); ++row)
+      fits_.fit.at(row, slice) = -100;
   }
 
  private:
@@ -120,7 +129,8 @@ void smooth(std::vector<Knot>& knots, float Knot::* member, float reach) {
   for (Knot& knot : knots) {
     double w = 0, wx = 0, wxx = 1e-9, wv = 0, wxv = 0;
     for (const Knot& other : raw) {
-      const double x = (other.x - knot.x) / reach, weight = (std::pow(other.weight, 3) + 1e-4) / (1 + x * x * x * x * x * x);
+      const double x = (other.x - knot.x) / reach,
+                   weight = (std::pow(other.weight, 3) + 1e-4) / (1 + x * x * x * x * x * x);
       w += weight;
       wx += weight * x;
       wxx += weight * x * x;
@@ -139,7 +149,8 @@ void refine(std::vector<Knot>& knots, const Slices& slices) {
     float best = 0;
     for (int i = -5; i <= 5; ++i) {
       for (int j = -5; j <= 5; ++j) {
-        const float y = start.y + 0.04F * start.space * static_cast<float>(i), space = start.space * (1 + 0.012F * static_cast<float>(j));
+        const float y = start.y + 0.04F * start.space * static_cast<float>(i),
+                    space = start.space * (1 + 0.012F * static_cast<float>(j));
         float strength = 0;
         for (const float line : {-2.F, -1.F, 0.F, 1.F, 2.F}) strength += slices.line_at(slice, y + line * space, space);
         if (strength > best) std::tie(best, knot.y, knot.space) = std::tuple(strength, y, space);
@@ -182,7 +193,9 @@ void join_pieces(std::vector<StaffCurve>& staves) {
       StaffCurve &a = staves[i], &b = staves[j];
       const float x = (a.knots.back().x + b.knots.front().x) / 2;
       const Knot from = a.at(x), to = b.at(x);
-      if (a.knots.back().x >= b.knots.front().x || std::abs(from.y - to.y) > 0.7F * from.space || std::abs(from.space / to.space - 1) > 0.12F) continue;
+      if (a.knots.back().x >= b.knots.front().x || std::abs(from.y - to.y) > 0.7F * from.space ||
+          std::abs(from.space / to.space - 1) > 0.12F)
+        continue;
       a.knots.insert(a.knots.end(), b.knots.begin(), b.knots.end());
       a.right = std::max(a.right, b.right);
       staves.erase(staves.begin() + static_cast<std::ptrdiff_t>(j--));
@@ -201,6 +214,16 @@ bool is_staff(const std::vector<Knot>& knots) {
   return spaces[spaces.size() * 3 / 4] < 1.2F * spaces[spaces.size() / 4];
 }
 
+// A long run of high or low notes has ledger lines enough to pass for a staff. It lies against its own, longer one.
+bool is_ledger_run(const StaffCurve& candidate, const std::vector<StaffCurve>& staves) {
+  const Knot centre = candidate.centre();
+  return std::ranges::any_of(staves, [&](const StaffCurve& staff) {
+    return centre.x > staff.left && centre.x < staff.right &&
+           std::abs(staff.at(centre.x).y - centre.y) < 8.5F * centre.space &&
+           candidate.left > staff.left + 5 * centre.space && centre.space > 0.87F * staff.at(centre.x).space;
+  });
+}
+
 }  // namespace
 
 Knot StaffCurve::at(float x) const {
@@ -209,7 +232,8 @@ Knot StaffCurve::at(float x) const {
   const float t = (x - a.x) / (b.x - a.x), inside = std::clamp(t, 0.F, 1.F);
   // The last two knots tell the slope for a short way; farther out, the whole staff tells it better.
   const float near = std::clamp(t, -1.F, 2.F);
-  return {x, a.y + near * (b.y - a.y) + (t - near) * (b.x - a.x) * slope(), a.space + inside * (b.space - a.space), a.weight};
+  return {x, a.y + near * (b.y - a.y) + (t - near) * (b.x - a.x) * slope(), a.space + inside * (b.space - a.space),
+          a.weight};
 }
 
 std::vector<StaffCurve> find_staves(const InkPage& page) {
@@ -224,19 +248,23 @@ std::vector<StaffCurve> find_staves(const InkPage& page) {
     for (auto step = path.rbegin(); step != path.rend(); ++step) {
       const auto [slice, y] = *step;
       const float fit = fits.fit.at(y, slice);
-      staff.knots.push_back({slices.centre_x(slice), static_cast<float>(y), fit > 0 ? fits.space.at(y, slice) : page.space_px, fit});
+      staff.knots.push_back(
+          {slices.centre_x(slice), static_cast<float>(y), fit > 0 ? fits.space.at(y, slice) : page.space_px, fit});
       tracker.forbid(slice, static_cast<float>(y), page.space_px / 2);
     }
     if (!is_staff(staff.knots)) continue;
     settle(staff, slices);
     const auto clear = [](const Knot& knot) { return knot.weight > 0.4F; };
     staff.left = find_end(page, staff, std::ranges::find_if(staff.knots, clear)->x, -1, fits.line_strength);
-    staff.right = find_end(page, staff, std::find_if(staff.knots.rbegin(), staff.knots.rend(), clear)->x, 1, fits.line_strength);
+    staff.right =
+        find_end(page, staff, std::find_if(staff.knots.rbegin(), staff.knots.rend(), clear)->x, 1, fits.line_strength);
+    if (is_ledger_run(staff, staves)) continue;
     for (const auto& [slice, y] : path) tracker.forbid(slice, static_cast<float>(y), 5.5F * staff.centre().space);
     staves.push_back(std::move(staff));
   }
   join_pieces(staves);
-  std::ranges::sort(staves, {}, [&](const StaffCurve& staff) { return staff.centre().y - slices.slope * staff.centre().x; });
+  std::ranges::sort(staves, {},
+                    [&](const StaffCurve& staff) { return staff.centre().y - slices.slope * staff.centre().x; });
   return staves;
 }
 

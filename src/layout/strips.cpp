@@ -37,7 +37,8 @@ Strip cut_strip(const InkPage& page, const System& system, int staff) {
     };
     const StaffCurve::Knot* column = columns.data();
     for (int x = 0; x < width; ++x, column += 2) {
-      const float sum = sample(column[0], -spread) + sample(column[1], -spread) + sample(column[0], spread) + sample(column[1], spread);
+      const float sum = sample(column[0], -spread) + sample(column[1], -spread) + sample(column[0], spread) +
+                        sample(column[1], spread);
       strip.ink.at(x, y) = static_cast<std::uint8_t>(sum / 4);
     }
   }

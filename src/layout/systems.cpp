@@ -21,7 +21,8 @@ bool tied_at_left(const InkPage& page, const StaffCurve& upper, const StaffCurve
   for (int y = top; y < bottom; ++y) {
     for (std::size_t i = 0; i < crossed.size(); ++i) {
       const float aside = std::min(crossed[i > 0 ? i - 1 : i], crossed[std::min(i + 1, crossed.size() - 1)]);
-      next[i] = std::min(crossed[i], aside + 0.1F) + (page.at(left + static_cast<float>(i), static_cast<float>(y)) < kInk ? 1.F : 0.F);
+      next[i] = std::min(crossed[i], aside + 0.1F) +
+                (page.at(left + static_cast<float>(i), static_cast<float>(y)) < kInk ? 1.F : 0.F);
     }
     std::swap(crossed, next);
   }
@@ -32,7 +33,8 @@ bool tied_at_left(const InkPage& page, const StaffCurve& upper, const StaffCurve
 int joined_barlines(const InkPage& page, const StaffCurve& upper, const StaffCurve& lower) {
   constexpr int kSamples = 60;
   const float space = upper.centre().space, near = std::max(1.F, 0.1F * space);
-  const float first = std::max(upper.left, lower.left) + 5 * space, last = std::min(upper.right, lower.right) + space / 2;
+  const float first = std::max(upper.left, lower.left) + 5 * space,
+              last = std::min(upper.right, lower.right) + space / 2;
   int count = 0;
   for (int step = 0; first + static_cast<float>(step) * near < last; ++step) {
     const float x = first + static_cast<float>(step) * near;
@@ -40,7 +42,8 @@ int joined_barlines(const InkPage& page, const StaffCurve& upper, const StaffCur
     int gaps = 0;
     for (int i = 0; i <= kSamples && gaps <= kSamples / 10; ++i) {
       const float down = height * static_cast<float>(i) / kSamples, along = x - down * upper.slope();
-      gaps += std::max({page.at(along - near, top + down), page.at(along, top + down), page.at(along + near, top + down)}) < kInk;
+      gaps += std::max({page.at(along - near, top + down), page.at(along, top + down),
+                        page.at(along + near, top + down)}) < kInk;
     }
     if (gaps > kSamples / 10) continue;
     ++count;
@@ -52,13 +55,15 @@ int joined_barlines(const InkPage& page, const StaffCurve& upper, const StaffCur
 float width_of(const StaffCurve& staff) { return staff.right - staff.left; }
 
 // An ossia is much shorter than the staves beside it. A footnote is small too, or a lone staff among systems.
-std::vector<bool> find_asides(const InkPage& page, const std::vector<StaffCurve>& staves, const std::vector<bool>& tied) {
+std::vector<bool> find_asides(const InkPage& page, const std::vector<StaffCurve>& staves,
+                              const std::vector<bool>& tied) {
   const float widest = width_of(std::ranges::max(staves, {}, width_of));
   const bool ensemble = 3 * std::ranges::count(tied, true) >= count_of(staves);
   std::vector<bool> asides;
   for (std::size_t i = 0; i < staves.size(); ++i) {
     const bool above = i > 0 && tied[i - 1], below = tied[i];
-    const float width = width_of(staves[i]), beside = std::max(above ? width_of(staves[i - 1]) : 0, below ? width_of(staves[i + 1]) : 0);
+    const float width = width_of(staves[i]),
+                beside = std::max(above ? width_of(staves[i - 1]) : 0, below ? width_of(staves[i + 1]) : 0);
     const bool small = staves[i].centre().space < 0.87F * page.space_px;
     asides.push_back(above || below ? (width < 0.6F * beside && small) || (small && width < 0.5F * widest)
                                     : (small && ensemble) || (width < 0.5F * widest && (small || ensemble)));
@@ -84,7 +89,8 @@ Layout group_staves(const InkPage& page, const std::vector<StaffCurve>& staves) 
       layout.asides.push_back(staves[i]);
       continue;
     }
-    const auto [continues, joined] = layout.systems.empty() ? std::pair(false, false) : link(layout.systems.back().staves.back(), staves[i]);
+    const auto [continues, joined] =
+        layout.systems.empty() ? std::pair(false, false) : link(layout.systems.back().staves.back(), staves[i]);
     if (continues) layout.systems.back().joined.back() = joined;
     System& system = continues ? layout.systems.back() : layout.systems.emplace_back();
     system.staves.push_back(staves[i]);

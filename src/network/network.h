@@ -32,7 +32,8 @@ Spotted<Tensor> spotter(Ops& ops, const Tensor& cells) {
   };
   const Tensor down0 = ops.conv("down0.b", ops.conv("down0.a", cells, fine, 3, 1), fine, 3, 1);
   const Tensor down1 = block("down1.block", ops.conv("down1", down0, middle, 3, 2), middle);
-  const Tensor down2 = block("down2.block1", block("down2.block0", ops.conv("down2", down1, coarse, 3, 2), coarse), coarse);
+  const Tensor down2 =
+      block("down2.block1", block("down2.block0", ops.conv("down2", down1, coarse, 3, 2), coarse), coarse);
   const Tensor up1 = merge("up1", down2, down1, middle);
   const Tensor up0 = merge("up0", up1, down0, fine);
   return {ops.heat("heat", up0, kFamilyCount), {up0, up1, down2}};

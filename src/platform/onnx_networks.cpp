@@ -14,14 +14,16 @@ Ort::Value tensor_of(std::span<const T> values, const std::vector<std::int64_t>&
 }
 
 std::vector<float> values_of(const Ort::Value& tensor, std::size_t expected) {
-  if (tensor.GetTensorTypeAndShapeInfo().GetElementCount() != expected) throw Error("The model does not match this release.");
+  if (tensor.GetTensorTypeAndShapeInfo().GetElementCount() != expected)
+    throw Error("The model does not match this release.");
   const auto* values = tensor.GetTensorData<float>();
   return {values, values + expected};
 }
 
 class OnnxNetworks : public Networks {
  public:
-  explicit OnnxNetworks(const ModelFile& model) : spotter_(open(model.spotter)), interpreter_(open(model.interpreter)) {}
+  explicit OnnxNetworks(const ModelFile& model)
+      : spotter_(open(model.spotter)), interpreter_(open(model.interpreter)) {}
 
   Maps spot(std::span<const std::uint8_t> cells) const override {
     constexpr std::array kInputs = {"cells"};
@@ -40,9 +42,11 @@ class OnnxNetworks : public Networks {
     constexpr std::array kInputs = {"tokens", "angles", "bias"};
     constexpr std::array kOutputs = {"logits", "links"};
     const std::int64_t count = count_of(tokens) / kTokenWidth;
-    const std::array inputs = {tensor_of(tokens, {1, count, kTokenWidth}), tensor_of<float>(geometry.angles, {1, 1, count, kHeadWidth}),
+    const std::array inputs = {tensor_of(tokens, {1, count, kTokenWidth}),
+                               tensor_of<float>(geometry.angles, {1, 1, count, kHeadWidth}),
                                tensor_of<float>(geometry.bias, {1, 1, count, count})};
-    const auto outputs = interpreter_.Run({}, kInputs.data(), inputs.data(), inputs.size(), kOutputs.data(), kOutputs.size());
+    const auto outputs =
+        interpreter_.Run({}, kInputs.data(), inputs.data(), inputs.size(), kOutputs.data(), kOutputs.size());
     return {values_of(outputs[0], count * kLogitCount), values_of(outputs[1], kLinkCount * count * count)};
   }
 

@@ -18,8 +18,9 @@ class Document {
     PageReading page = read_page(networks_, image, threads_);
     if (page.systems.empty()) skip(concat("No music found in ", name, "."));
     if (page.asides > 0) {
-      result_.warnings.push_back(concat("Left out ", page.asides, page.asides == 1 ? " small or short staff" : " small or short staves",
-                                        " of ", name, ", taken for ossias or footnotes."));
+      result_.warnings.push_back(concat("Left out ", page.asides,
+                                        page.asides == 1 ? " small or short staff" : " small or short staves", " of ",
+                                        name, ", taken for ossias or footnotes."));
     }
     std::ranges::move(page.systems, std::back_inserter(systems_));
   }
@@ -60,7 +61,8 @@ Transcription Reader::read(std::span<const std::filesystem::path> files, const R
   for (const std::filesystem::path& path : files) {
     attempt([&] {
       const ImageFile file(path);
-      for (int page = 0; page < file.pages(); ++page) attempt([&] { document.add(file.load(page), file.name_of(page)); });
+      for (int page = 0; page < file.pages(); ++page)
+        attempt([&] { document.add(file.load(page), file.name_of(page)); });
     });
   }
   return document.finish();

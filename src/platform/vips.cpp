@@ -32,7 +32,8 @@ auto with_page(const std::string& bytes, int page, const std::string& name, cons
   vips_error_clear();
   if (!loader) throw Error(concat("Cannot read ", name, ": it is not an image or a PDF."));
   try {
-    vips::VOption* options = vips::VImage::option()->set("fail_on", VIPS_FAIL_ON_TRUNCATED)->set("access", VIPS_ACCESS_SEQUENTIAL);
+    vips::VOption* options =
+        vips::VImage::option()->set("fail_on", VIPS_FAIL_ON_TRUNCATED)->set("access", VIPS_ACCESS_SEQUENTIAL);
     if (contains(loader, "Pdf")) options->set("dpi", kPdfDpi);
     if (page > 0) options->set("page", page);
     return use(vips::VImage::new_from_buffer(bytes, "", options));
@@ -44,22 +45,27 @@ auto with_page(const std::string& bytes, int page, const std::string& name, cons
 
 Image pixels_of(const vips::VImage& image) {
   Image grey(image.width(), image.height());
-  image.write(vips::VImage::new_from_memory(grey.values.data(), grey.values.size(), grey.width, grey.height, 1, VIPS_FORMAT_UCHAR));
+  image.write(vips::VImage::new_from_memory(grey.values.data(), grey.values.size(), grey.width, grey.height, 1,
+                                            VIPS_FORMAT_UCHAR));
   return grey;
 }
 
 }  // namespace
 
 ImageFile::ImageFile(const std::filesystem::path& path) : name_(path.string()), bytes_(read_file(path)) {
-  pages_ = with_page(bytes_, 0, name_, [](const vips::VImage& image) { return vips_image_get_n_pages(image.get_image()); });
+  pages_ =
+      with_page(bytes_, 0, name_, [](const vips::VImage& image) { return vips_image_get_n_pages(image.get_image()); });
 }
 
-std::string ImageFile::name_of(int page) const { return pages_ == 1 ? name_ : concat("page ", page + 1, " of ", name_); }
+std::string ImageFile::name_of(int page) const {
+  return pages_ == 1 ? name_ : concat("page ", page + 1, " of ", name_);
+}
 
 Image ImageFile::load(int page) const {
   return with_page(bytes_, page, name_of(page), [&](vips::VImage image) {
     if (static_cast<double>(image.width()) * image.height() > kMostPixels) {
-      throw Error(concat("Cannot read ", name_of(page), ": it has more than ", kMostPixels / 1e6, " million pixels; scale it down."));
+      throw Error(concat("Cannot read ", name_of(page), ": it has more than ", kMostPixels / 1e6,
+                         " million pixels; scale it down."));
     }
     if (image.interpretation() != VIPS_INTERPRETATION_B_W) image = image.colourspace(VIPS_INTERPRETATION_sRGB);
     if (image.has_alpha()) image = image.flatten(vips::VImage::option()->set("background", 255.0));
@@ -72,7 +78,8 @@ Image ImageFile::load(int page) const {
 void save_png(const std::filesystem::path& path, const void* pixels, int width, int height, int channels) {
   start_vips();
   const std::size_t size = static_cast<std::size_t>(width) * height * channels;
-  VipsBlob* blob = vips::VImage::new_from_memory_copy(pixels, size, width, height, channels, VIPS_FORMAT_UCHAR).pngsave_buffer();
+  VipsBlob* blob =
+      vips::VImage::new_from_memory_copy(pixels, size, width, height, channels, VIPS_FORMAT_UCHAR).pngsave_buffer();
   const std::string bytes(static_cast<const char*>(blob->area.data), blob->area.length);
   vips_area_unref(&blob->area);
   write_file(path, bytes);

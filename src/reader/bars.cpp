@@ -1,5 +1,6 @@
 #include "reader/bars.h"
 
+#include <map>
 #include <utility>
 
 #include "reader/clusters.h"
@@ -46,24 +47,58 @@ std::vector<FoundBarline> find_barlines(const Reading& reading) {
   return barlines;
 }
 
+bool in_one_part(const Reading& reading, int a, int b) {
+  return a == b || (std::abs(a - b) == 1 && reading.is_keyboard(std::min(a, b)));
+}
+
+// A stem or a beam that spans a keyboard's two staves belongs, whole, to one of them.
+void settle_staves(const Reading& reading, std::vector<Chord>& chords) {
+  const auto beamed = [&](int a, int b) {
+    const Chord &first = chords[a], &second = chords[b];
+    if (std::abs(first.x - second.x) > 20 || first.is_rest() || second.is_rest() ||
+        !in_one_part(reading, first.staff, second.staff))
+      return 0.F;
+    return link_between(reading, Link::beam, first, second);
+  };
+  for (const std::vector<int>& group : cluster(count_of(chords), beamed)) {
+    std::map<int, float> costs;
+    for (const int index : group) {
+      for (const Symbol* symbol : chords[index].symbols) costs[symbol->spot.staff] = 0;
+    }
+    if (costs.size() != 2) continue;
+    for (auto& [home, cost] : costs) {
+      for (const int index : group) {
+        for (const Symbol* symbol : chords[index].symbols)
+          cost += symbol->cost(Head::staff_shift, symbol->spot.staff - home + 1);
+      }
+    }
+    for (const int index : group)
+      chords[index].staff = std::ranges::min_element(costs, {}, [](auto entry) { return entry.second; })->first;
+  }
+}
+
 std::vector<Chord> find_chords(const Reading& reading, const std::vector<const Symbol*>& symbols) {
   const auto same_stem = [&](int a, int b) {
     const Spot &first = symbols[a]->spot, &second = symbols[b]->spot;
-    if (first.staff != second.staff || !is_note(first.family) || !is_note(second.family)) return kUnlinked;
-    return reading.link(Link::chord, *symbols[a], *symbols[b]) - (first.family == second.family ? 0.F : 1.F);
+    if (!in_one_part(reading, first.staff, second.staff) || !is_note(first.family) || !is_note(second.family))
+      return kUnlinked;
+    return reading.link(Link::chord, *symbols[a], *symbols[b]) -
+           (first.family == second.family && first.staff == second.staff ? 0.F : 1.F);
   };
   std::vector<Chord> chords;
   for (const std::vector<int>& group : cluster(count_of(symbols), same_stem)) {
     Chord chord;
     for (const int index : group) chord.symbols.push_back(symbols[index]);
     std::ranges::stable_sort(chord.symbols, {}, [](const Symbol* symbol) { return symbol->cost(Head::real, 1); });
-    chord.symbols.erase(std::find_if(chord.symbols.begin() + 1, chord.symbols.end(), [](auto s) { return s->best(Head::real) == 0; }),
-                        chord.symbols.end());
+    chord.symbols.erase(
+        std::find_if(chord.symbols.begin() + 1, chord.symbols.end(), [](auto s) { return s->best(Head::real) == 0; }),
+        chord.symbols.end());
     chord.staff = chord.symbols[0]->spot.staff;
     for (const Symbol* symbol : chord.symbols) chord.x += symbol->spot.x / static_cast<float>(chord.symbols.size());
     chords.push_back(std::move(chord));
   }
   std::ranges::stable_sort(chords, {}, &Chord::x);
+  settle_staves(reading, chords);
   return chords;
 }
 
@@ -88,7 +123,8 @@ void add_system(const Reading& reading, SpottedBar& open, std::vector<SpottedBar
   auto next = symbols.begin();
   for (const FoundBarline& barline : barlines) {
     std::vector<const Symbol*> timed;
-    for (; next != symbols.end() && x_of(*next) < barline.x; ++next) (is_timed((*next)->spot.family) ? timed : open.signs).push_back(*next);
+    for (; next != symbols.end() && x_of(*next) < barline.x; ++next)
+      (is_timed((*next)->spot.family) ? timed : open.signs).push_back(*next);
     // What lies between barlines without a note or rest, such as a signature, belongs to the next bar.
     if (std::ranges::any_of(timed, [](const Symbol* symbol) { return symbol->best(Head::real) == 1; })) {
       open.reading = &reading;
@@ -97,7 +133,8 @@ void add_system(const Reading& reading, SpottedBar& open, std::vector<SpottedBar
       bars.push_back(std::exchange(open, {}));
     }
     if (!bars.empty() && !open.starts_system) close_with(bars.back(), barline.sign);
-    open.repeat_start = open.repeat_start || barline.sign == BarlineSign::repeat_start || barline.sign == BarlineSign::repeat_both;
+    open.repeat_start =
+        open.repeat_start || barline.sign == BarlineSign::repeat_start || barline.sign == BarlineSign::repeat_both;
   }
 }
 
@@ -119,7 +156,8 @@ int Chord::best(Head head, int limit) const {
 
 bool Chord::is_grace() const {
   const auto chance = [&](NoteSize size) { return std::exp(-cost(Head::size, static_cast<int>(size))); };
-  return !is_rest() && chance(NoteSize::slashed_grace) + chance(NoteSize::plain_grace) > chance(NoteSize::full) + chance(NoteSize::cue);
+  return !is_rest() && chance(NoteSize::slashed_grace) + chance(NoteSize::plain_grace) >
+                           chance(NoteSize::full) + chance(NoteSize::cue);
 }
 
 float link_between(const Reading& reading, Link link, const Chord& a, const Chord& b) {

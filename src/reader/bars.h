@@ -10,7 +10,7 @@ namespace primavista {
 // The notes on one stem, or a rest.
 struct Chord {
   std::vector<const Symbol*> symbols;
-  int staff = 0;  // Within its system.
+  int staff = 0;  // Within its system: that of its voice, which a keyboard's notes may be printed off.
   float x = 0;
 
   bool is_rest() const { return symbols[0]->spot.family == Family::rest; }
@@ -34,6 +34,8 @@ struct SpottedBar {
   bool repeat_start = false;
   bool repeat_end = false;
   Barline barline = Barline::single;
+
+  bool ends_section() const { return repeat_end || barline != Barline::single; }
 };
 
 std::vector<SpottedBar> find_bars(const std::vector<Reading>& systems);

@@ -3,17 +3,20 @@
 #include <functional>
 #include <utility>
 
-#include "reader/keys.h"
-#include "reader/staff_writer.h"
+#include "reader/events.h"
+#include "reader/signatures.h"
 #include "score/accidentals.h"
 #include "score/normal_form.h"
+#include "score/rhythm.h"
 
 namespace primavista {
 namespace {
 
 // The number on a rest of many bars, where every staff has one; otherwise 1.
 int bars_of_rest(const SpottedBar& bar) {
-  const auto many = [](const Chord& c) { return c.is_rest() && c.best(Head::value) == static_cast<int>(RestValue::many_bars); };
+  const auto many = [](const Chord& c) {
+    return c.is_rest() && c.best(Head::value) == static_cast<int>(RestValue::many_bars);
+  };
   if (!std::ranges::all_of(bar.chords, many)) return 1;
   return std::max(1, 10 * bar.chords[0].best(Head::tens) + bar.chords[0].best(Head::units));
 }
@@ -34,19 +37,49 @@ void mark_endings(const std::vector<SpottedBar>& spotted, std::vector<Bar>& bars
   }
 }
 
-void write_staff(const std::vector<SpottedBar>& spotted, const std::vector<MeteredBar>& metered, const PartPlan& plan,
-                 int staff, StaffWriter writer, std::vector<Bar>& bars) {
-  const std::vector<int> keys = find_keys(spotted, plan, staff);
-  for (std::size_t b = 0; b < bars.size(); ++b) {
-    const std::vector<int>& places = plan.staves.at(spotted[b].reading);
-    const auto place = std::ranges::find(places, staff);
-    const int printed = place == places.end() ? -1 : static_cast<int>(place - places.begin());
-    if (spotted[b].starts_system) {
-      const auto first = spotted.begin() + static_cast<std::ptrdiff_t>(b);
-      writer.begin_system({first, std::find_if(first + 1, spotted.end(), std::mem_fn(&SpottedBar::starts_system))}, printed);
+void fill_staves(const std::vector<SpottedBar>& spotted, const std::vector<MeteredBar>& metered, const PartPlan& plan,
+                 std::vector<Bar>& bars) {
+  std::vector<StaffContext> contexts;
+  std::vector<std::vector<int>> keys;
+  for (const Part& part : plan.parts) {
+    for (int i = 0; i < part.staves; ++i) {
+      contexts.emplace_back(kClefs[i], find_clefs(spotted, plan, count_of(keys)));
+      keys.push_back(find_keys(spotted, plan, count_of(keys)));
     }
-    bars[b].staves.push_back(writer.write(spotted[b], metered[b], printed));
-    if (b == 0 || keys[b] != keys[b - 1]) bars[b].staves.back().key = keys[b];
+  }
+  SlurPairer slurs;
+  for (int b = 0; b < count_of(bars); ++b) {
+    const std::vector<int>& places = plan.staves.at(spotted[b].reading);
+    for (int s = 0; s < count_of(contexts); ++s) {
+      if (spotted[b].starts_system) {
+        const auto first = spotted.begin() + b,
+                   end = std::find_if(first + 1, spotted.end(), std::mem_fn(&SpottedBar::starts_system));
+        const auto place = std::ranges::find(places, s);
+        contexts[s].begin_system({first, end}, place == places.end() ? -1 : static_cast<int>(place - places.begin()));
+      }
+      StaffBar& staff = bars[b].staves.emplace_back(contexts[s].begin_bar(spotted[b], metered[b]));
+      if (b == 0 || keys[s][b] != keys[s][b - 1]) staff.key = keys[s][b];
+      staff.voices = {{bar_rest(bars[b].length)}};  // Stays if the staff is not printed.
+    }
+    for (int s = 0; s < count_of(places); ++s) {
+      bars[b].staves[places[s]].voices = voices_of(spotted[b], metered[b], s, places, contexts, slurs);
+      bars[b].staves[places[s]].directions = directions_of(spotted[b], metered[b], s);
+    }
+  }
+}
+
+// Where a keyboard staff is blank, with not even a rest, and the other has a voice to spare, that is the first hand's.
+void return_to_own_staff(StaffBar& upper, StaffBar& lower) {
+  for (const int shift : {1, -1}) {
+    std::vector<Voice>&blank = (shift > 0 ? upper : lower).voices, &full = (shift > 0 ? lower : upper).voices;
+    if (!blank.empty() || full.size() < 2) continue;
+    const auto voice = shift > 0 ? full.begin() : std::prev(full.end());
+    if (std::ranges::any_of(*voice, &Event::is_rest)) continue;
+    for (Event& event : *voice) {
+      for (Note& note : event.notes) note.staff_shift += shift;
+    }
+    blank.push_back(std::move(*voice));
+    full.erase(voice);
   }
 }
 
@@ -86,16 +119,18 @@ Score decode(const std::vector<Reading>& systems, int threads) {
     bar.new_page = bar.new_system && spotted[b].reading->starts_page;
   }
   mark_endings(spotted, bars);
-  SlurPairer slurs;
-  int staff = 0;
-  for (const Part& part : plan.parts) {
-    for (int i = 0; i < part.staves; ++i, ++staff) write_staff(spotted, metered, plan, staff, {staff, kClefs[i], slurs}, bars);
-  }
+  fill_staves(spotted, metered, plan, bars);
 
   Score score;
   score.parts = plan.parts;
   for (std::size_t b = 0; b < bars.size(); ++b) append(std::move(bars[b]), bars_of_rest(spotted[b]), score);
   normalize(score);
+  int staff = 0;
+  for (const Part& part : score.parts) {
+    staff += part.staves;
+    if (part.staves != 2) continue;
+    for (Bar& bar : score.bars) return_to_own_staff(bar.staves[staff - 2], bar.staves[staff - 1]);
+  }
   drop_loose_ties(score);  // By staff position, so that ties can carry accidentals over barlines.
   sound_accidentals(score);
   drop_loose_ties(score);  // By pitch.

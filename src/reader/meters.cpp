@@ -19,27 +19,30 @@ struct Candidate {
 // The likeliest readings of the meter that a bar begins with, if enough staves show one.
 std::vector<Candidate> printed_meters(const SpottedBar& bar) {
   std::vector<const Symbol*> symbols;
-  std::ranges::copy_if(bar.signs, std::back_inserter(symbols), [](const Symbol* s) { return s->spot.family == Family::meter; });
+  std::ranges::copy_if(bar.signs, std::back_inserter(symbols),
+                       [](const Symbol* s) { return s->spot.family == Family::meter; });
   if (2 * count_of(symbols) < bar.reading->staff_count()) return {};
   const auto cost = [&](Head head, int choice) {
     float total = 0;
     for (const Symbol* symbol : symbols) total += symbol->cost(head, choice);
     return total;
   };
-  std::vector<Candidate> candidates = {{{4, 4, Meter::Sign::common}, cost(Head::meter_sign, 1)}, {{2, 2, Meter::Sign::cut}, cost(Head::meter_sign, 2)}};
+  std::vector<Candidate> candidates = {{{4, 4, Meter::Sign::common}, cost(Head::meter_sign, 1)},
+                                       {{2, 2, Meter::Sign::cut}, cost(Head::meter_sign, 2)}};
   for (int beats = 1; beats <= 24; ++beats) {
     for (int unit = 0; unit <= 5; ++unit) {
-      candidates.push_back({{beats, 1 << unit}, cost(Head::meter_sign, 0) + cost(Head::tens, beats / 10) + cost(Head::units, beats % 10) + cost(Head::meter_unit, unit)});
+      candidates.push_back({{beats, 1 << unit},
+                            cost(Head::meter_sign, 0) + cost(Head::tens, beats / 10) + cost(Head::units, beats % 10) +
+                                cost(Head::meter_unit, unit)});
     }
   }
   std::ranges::stable_sort(candidates, {}, &Candidate::cost);
   return candidates;
 }
 
-bool ends_section(const SpottedBar& bar) { return bar.repeat_end || bar.barline != Barline::single; }
-
 bool may_be_short(const std::vector<SpottedBar>& bars, std::size_t i) {
-  return i == 0 || i + 1 == bars.size() || bars[i].repeat_start || bars[i + 1].repeat_start || ends_section(bars[i]) || ends_section(bars[i - 1]);
+  return i == 0 || i + 1 == bars.size() || bars[i].repeat_start || bars[i + 1].repeat_start || bars[i].ends_section() ||
+         bars[i - 1].ends_section();
 }
 
 // Tells 6/8 from 3/4, and 12/8 from 3/2, by where notes fall.
@@ -78,7 +81,8 @@ class Section {
       for (const Fraction length : likely_lengths(lengths)) {
         const auto read = std::ranges::find(candidates, length, [](const Candidate& c) { return c.meter.length(); });
         const bool legible = read != candidates.end();
-        rivals.push_back({legible ? read->meter : unprinted_meter(length, results_), legible ? std::min(read->cost, printed + kUnprintedMeter) : 0});
+        rivals.push_back({legible ? read->meter : unprinted_meter(length, results_),
+                          legible ? std::min(read->cost, printed + kUnprintedMeter) : 0});
       }
       if (rivals.empty()) rivals.push_back({{4, 4, Meter::Sign::hidden}});
       for (Candidate& rival : rivals) rival.cost += rivals.size() > 1 ? cost_under(rival.meter.length()) : 0;
@@ -99,7 +103,7 @@ class Section {
     for (const auto& [length, count] : ranked) {
       if (lengths.size() < 3 && 4 * count >= ranked[0].second) lengths.push_back(length);
     }
-    if (!ranked.empty() && ranked[0].first.numerator() % 3 == 0 && 10 * ranked[0].second < 8 * count_of(results_)) {
+    if (!ranked.empty() && ranked[0].first.numerator() % 3 == 0) {
       lengths.push_back(ranked[0].first * Fraction(2, 3));
     }
     return lengths;
@@ -114,7 +118,8 @@ class Section {
   float cost_under(Fraction length) {
     if (costs_.contains(length)) return costs_[length];
     std::vector<float> costs(std::min(kSampleBars, count_of(results_)));
-    parallel_for(count_of(costs), threads_, [&](int i) { costs[i] = timing_under(i * count_of(results_) / count_of(costs), length).cost; });
+    parallel_for(count_of(costs), threads_,
+                 [&](int i) { costs[i] = timing_under(i * count_of(results_) / count_of(costs), length).cost; });
     return costs_[length] = std::accumulate(costs.begin(), costs.end(), 0.F);
   }
 
@@ -135,14 +140,16 @@ std::vector<MeteredBar> time_bars(const std::vector<SpottedBar>& bars, int threa
     end = first + 1;
     while (end < bars.size() && printed_meters(bars[end]).empty()) ++end;
     const std::vector<Candidate> printed = printed_meters(bars[first]);
-    const Meter meter = Section(bars, first, std::span(results).subspan(first, end - first), threads).settle(printed, current);
+    const Meter meter =
+        Section(bars, first, std::span(results).subspan(first, end - first), threads).settle(printed, current);
     if (meter != current || (!printed.empty() && printed[0].meter == meter)) results[first].meter = meter;
     current = meter;
     const Fraction full = meter.length();
     for (std::size_t i = first; i < end; ++i) {
       const Fraction length = results[i].timing.length;
       const auto completes = [&](std::size_t other) { return length + results[other].timing.length == full; };
-      const bool split = (i > 0 && bars[i].starts_system && completes(i - 1)) || (i + 1 < end && bars[i + 1].starts_system && completes(i + 1));
+      const bool split = (i > 0 && bars[i].starts_system && completes(i - 1)) ||
+                         (i + 1 < end && bars[i + 1].starts_system && completes(i + 1));
       const bool excused = length > 0 && length < full && (split || may_be_short(bars, i));
       results[i].length = excused ? length : std::max(length, full);
       results[i].doubtful = length > 0 && length != full && !excused;

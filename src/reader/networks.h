@@ -15,7 +15,7 @@ struct ModelFile {
   static constexpr std::string_view kKind = "model";
   static constexpr int kVersion = 1;
 
-  std::string spotter;  // ONNX. Input "cells"; outputs "heat" and "features0" to "features2".
+  std::string spotter;      // ONNX. Input "cells"; outputs "heat" and "features0" to "features2".
   std::string interpreter;  // ONNX. Inputs "tokens", "angles" and "bias"; outputs "logits" and "links".
 
   void fields(auto& archive) { archive(spotter, interpreter); }

@@ -28,7 +28,8 @@ PageReading read_page(const Networks& networks, const Image& image, int threads)
     interpret_strips(networks, strips[system], result.systems[system]);
   });
   std::erase_if(result.systems, [](const Reading& reading) {
-    return std::ranges::none_of(reading.symbols, [](const Symbol& s) { return is_timed(s.spot.family) && s.best(Head::real) == 1; });
+    return std::ranges::none_of(reading.symbols,
+                                [](const Symbol& s) { return is_timed(s.spot.family) && s.best(Head::real) == 1; });
   });
   if (!result.systems.empty()) result.systems.front().starts_page = true;
   return result;

@@ -3,15 +3,10 @@
 namespace primavista {
 namespace {
 
-// Two staves joined by their barlines, and to no third, are a keyboard's.
-std::vector<Part> parts_of(const std::vector<bool>& joined) {
+std::vector<Part> parts_of(const Reading& reading) {
   std::vector<Part> parts;
-  for (int first = 0, end = 0; first < count_of(joined); first = end) {
-    end = first + 1;
-    while (joined[end - 1]) ++end;
-    const bool keyboard = end - first == 2;
-    parts.insert(parts.end(), keyboard ? 1 : end - first, {"", keyboard ? 2 : 1});
-  }
+  for (int staff = 0; staff < reading.staff_count(); staff += parts.back().staves)
+    parts.push_back({"", reading.is_keyboard(staff) ? 2 : 1});
   return parts;
 }
 
@@ -36,7 +31,8 @@ std::vector<int> align(const Reading& system, const Reading& full) {
   std::vector costs(count + 1, std::vector(slots + 1, 1000));
   std::ranges::fill(costs[0], 0);
   const auto placed = [&](int i, int j) {
-    return costs[i][j] + (clefs[i] != full_clefs[j]) + 2 * (system.joined[i] != full.joined[j]) + 2 * (joined_above(system, i) != joined_above(full, j));
+    return costs[i][j] + (clefs[i] != full_clefs[j]) + 2 * (system.joined[i] != full.joined[j]) +
+           2 * (joined_above(system, i) != joined_above(full, j));
   };
   for (int i = 0; i < count; ++i) {
     for (int j = i; j < slots; ++j) costs[i + 1][j + 1] = std::min(costs[i + 1][j], placed(i, j));
@@ -53,10 +49,9 @@ std::vector<int> align(const Reading& system, const Reading& full) {
 PartPlan plan_parts(const std::vector<Reading>& systems) {
   std::map<std::vector<bool>, int> patterns;
   for (const Reading& system : systems) ++patterns[system.joined];
-  const Reading& full = *std::ranges::max_element(systems, {}, [&](const Reading& system) {
-    return std::pair(system.staff_count(), patterns[system.joined]);
-  });
-  PartPlan plan{parts_of(full.joined), {}};
+  const Reading& full = *std::ranges::max_element(
+      systems, {}, [&](const Reading& system) { return std::pair(system.staff_count(), patterns[system.joined]); });
+  PartPlan plan{parts_of(full), {}};
   for (const Reading& system : systems) plan.staves[&system] = align(system, full);
   return plan;
 }

@@ -20,11 +20,14 @@ void Reading::set_answers(std::span<const Spot> spots, const Networks::Answers& 
       float total = 0;
       for (const float logit : logits) total += std::exp(logit - top);
       const float offset = top + std::log(total);
-      std::ranges::transform(logits, symbols[i].costs.begin() + kClassOffsets[head], [&](float logit) { return offset - logit; });
+      std::ranges::transform(logits, symbols[i].costs.begin() + kClassOffsets[head],
+                             [&](float logit) { return offset - logit; });
     }
   }
   links_.resize(answers.links.size());
-  std::ranges::transform(answers.links, links_.begin(), [](float logit) { return static_cast<std::int8_t>(8 * std::clamp(logit, kUnlinked, -kUnlinked)); });
+  std::ranges::transform(answers.links, links_.begin(), [](float logit) {
+    return static_cast<std::int8_t>(8 * std::clamp(logit, kUnlinked, -kUnlinked));
+  });
 }
 
 float Reading::link(Link link, const Symbol& a, const Symbol& b) const {
@@ -34,20 +37,25 @@ float Reading::link(Link link, const Symbol& a, const Symbol& b) const {
   return static_cast<float>(table[i * count + j] + table[j * count + i]) / 16;
 }
 
-SpottedStrip spot_strip(const Networks& networks, const Image& strip, int staff, float stretch) {
-  const int columns = strip.width / kCellPx;
-  const Networks::Maps maps = networks.spot(cells_of(strip));
-  SpottedStrip result{find_spots(maps.heat, staff, 3 * columns), {}};
-  for (Spot& spot : result.spots) {
-    for (int level = 0; level < kLevelCount; ++level) {
-      const std::ptrdiff_t channels = kLevelChannels[level];
-      for (int tap = 0; tap < kLevelTaps[level]; ++tap) {
-        const auto first = maps.features[level].begin() + channels * tap_cell(spot, level, tap, columns);
-        result.features.insert(result.features.end(), first, first + channels);
-      }
+void SpottedStrip::add(const Spot& spot, const Networks::Maps& maps) {
+  const int columns = count_of(maps.heat) / (kFamilyCount * kRows);
+  spots.push_back(spot);
+  for (int level = 0; level < kLevelCount; ++level) {
+    const std::ptrdiff_t channels = kLevelChannels[level];
+    for (int tap = 0; tap < kLevelTaps[level]; ++tap) {
+      const auto first = maps.features[level].begin() + channels * tap_cell(spot, level, tap, columns);
+      features.insert(features.end(), first, first + channels);
     }
-    result.features.resize(result.features.size() + kIdentityWidth);
-    spot.x *= stretch;
+  }
+  features.resize(features.size() + kIdentityWidth);
+}
+
+SpottedStrip spot_strip(const Networks& networks, const Image& strip, int staff, float stretch) {
+  const Networks::Maps maps = networks.spot(cells_of(strip));
+  SpottedStrip result;
+  for (const Spot& spot : find_spots(maps.heat, staff, 3 * strip.width / kCellPx)) {
+    result.add(spot, maps);
+    result.spots.back().x *= stretch;
   }
   return result;
 }
@@ -60,10 +68,12 @@ void interpret_strips(const Networks& networks, std::span<const SpottedStrip> st
     tokens.insert(tokens.end(), strip.features.begin(), strip.features.end());
   }
   if (spots.empty()) return;
-  if (spots.size() > kMostSymbolsInSystem) throw Error(concat("A system has more than ", kMostSymbolsInSystem, " symbols."));
+  if (spots.size() > kMostSymbolsInSystem)
+    throw Error(concat("A system has more than ", kMostSymbolsInSystem, " symbols."));
   const Geometry geometry = geometry_of(spots, count_of(spots));
   for (std::size_t i = 0; i < spots.size(); ++i) {
-    std::copy_n(&geometry.identity[i * kIdentityWidth], kIdentityWidth, &tokens[(i + 1) * kTokenWidth - kIdentityWidth]);
+    std::copy_n(&geometry.identity[i * kIdentityWidth], kIdentityWidth,
+                &tokens[(i + 1) * kTokenWidth - kIdentityWidth]);
   }
   reading.set_answers(spots, networks.interpret(tokens, geometry));
 }

@@ -36,6 +36,11 @@ struct Reading {
 
   int staff_count() const { return count_of(joined); }
 
+  // Two staves that are joined by their barlines, and to no third, are a keyboard's.
+  bool is_keyboard(int upper) const {
+    return joined[upper] && !joined[upper + 1] && (upper == 0 || !joined[upper - 1]);
+  }
+
   // Keeps what the decoder needs of the networks' answers about `spots`.
   void set_answers(std::span<const Spot> spots, const Networks::Answers& answers);
 
@@ -48,12 +53,17 @@ struct Reading {
 
 inline constexpr float kUnlinked = -12;
 
-// Spots and interprets the strips of one system. stretches[i] is as in Strip.
 struct SpottedStrip {
   std::vector<Spot> spots;
   std::vector<float> features;  // [spot][kTokenWidth], with room left for the identity.
+
+  void add(const Spot& spot, const Networks::Maps& maps);
 };
+
+// `stretch` is as in Strip.
 SpottedStrip spot_strip(const Networks& networks, const Image& strip, int staff, float stretch);
+
+// Gives `reading` the symbols of one system's strips.
 void interpret_strips(const Networks& networks, std::span<const SpottedStrip> strips, Reading& reading);
 
 }  // namespace primavista

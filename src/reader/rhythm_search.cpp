@@ -15,12 +15,17 @@ Ticks ticks_of(Fraction time) { return kWhole / time.denominator() * time.numera
 Fraction time_of(Ticks ticks) { return {ticks, kWhole}; }
 
 // Costs, on the scale of the networks' own.
-constexpr float kVoiceEnters = 2.5F;     // A note starts where nothing on its staff ends.
-constexpr float kVoiceLeaves = 2;        // Nothing on a staff starts where a note of it ends.
-constexpr float kUnsupportedOnset = 4;   // A note starts where nothing at all ends.
-constexpr float kBeamOverlap = 4;        // A note starts before the previous one of its beam has ended.
-constexpr float kTupletChange = 3;       // Within a beam, where the networks see no change.
-constexpr float kImpliedTriplet = 1.6F;  // The most that a beam of three or six pays for being an unnumbered triplet.
+constexpr float kVoiceEnters = 2.5F;    // A note starts where nothing on its staff ends.
+constexpr float kVoiceLeaves = 2;       // Nothing on a staff starts where a note of it ends.
+constexpr float kUnsupportedOnset = 4;  // A note starts where nothing at all ends.
+constexpr float kBeamOverlap = 4;       // A note starts before the previous one of its beam has ended.
+constexpr float kTupletChange = 3;      // Within a beam, where the networks see no change.
+// The most that a beam of three or six pays for being an unnumbered triplet: less where its notes are no whole beats
+// otherwise.
+constexpr float kImpliedTriplet = 1.8F, kNeededTriplet = 0.6F;
+// So that a bar's times stay small fractions, the odd parts of its tuplets have a common multiple no larger than this.
+constexpr int kFinestDivision = 315;
+constexpr float kUnseenTuplet = 5;  // The most for any other triplet, or for none.
 constexpr float kShortBar = 6, kExcusedShortBar = 1.2F;
 constexpr float kLongBar = 6.5F, kLongBarExcess = 14;  // The second for each bar's worth of excess, up to 0.6 of one.
 constexpr float kMostLinkCost = 7;
@@ -57,7 +62,8 @@ std::vector<Item> items_by_column(const SpottedBar& bar, std::optional<Fraction>
     return apart > 16 ? kUnlinked : link_between(*bar.reading, Link::onset, *chords[a], *chords[b]);
   };
   std::vector<std::vector<int>> columns = cluster(count_of(chords), together);
-  std::ranges::stable_sort(columns, {}, [&](const std::vector<int>& column) { return chords[column[(column.size() - 1) / 2]]->x; });
+  std::ranges::stable_sort(columns, {},
+                           [&](const std::vector<int>& column) { return chords[column[(column.size() - 1) / 2]]->x; });
   std::vector<Item> items;
   std::vector<int> before;
   for (const std::vector<int>& column : columns) {
@@ -77,19 +83,37 @@ std::vector<Item> items_by_column(const SpottedBar& bar, std::optional<Fraction>
   return items;
 }
 
+int odd_part(Tuplet tuplet) {
+  const auto actual = static_cast<unsigned>(Fraction(tuplet.actual, tuplet.normal).numerator());
+  return static_cast<int>(actual >> std::countr_zero(actual));
+}
+
+int division_of(const std::vector<Item>& items) {
+  int division = 3;
+  const auto admit = [&](Tuplet tuplet) {
+    if (const int finer = std::lcm(division, odd_part(tuplet)); finer <= kFinestDivision) division = finer;
+  };
+  for (const Item& item : items) admit(kTuplets[item.chord->best(Head::tuplet, count_of(kTuplets))]);
+  for (const Tuplet tuplet : kTuplets) admit(tuplet);
+  return division;
+}
+
 // A beam is under one tuplet as a rule, so its notes share the cost of that choice.
-void add_options(Item& item, int beam_size, bool in_threes) {
+void add_options(Item& item, int beam_size, float triplet_cost, int division) {
   const Chord& chord = *item.chord;
   const int seen = chord.best(Head::tuplet, count_of(kTuplets));
   for (int tuplet = 0; tuplet < count_of(kTuplets); ++tuplet) {
     // Sextuplets are triplets to the ear; only the likelier name is tried.
-    if (tuplet != seen && kTuplets[tuplet].actual * 2 == kTuplets[tuplet].normal * 3 && (tuplet != 1 || seen == 2)) continue;
+    if (tuplet != seen && kTuplets[tuplet].actual * 2 == kTuplets[tuplet].normal * 3 && (tuplet != 1 || seen == 2))
+      continue;
+    if (division % odd_part(kTuplets[tuplet]) != 0) continue;
     float cost = chord.cost(Head::tuplet, tuplet) - chord.cost(Head::tuplet, seen);
-    if (tuplet <= 1) cost = std::min(cost, tuplet == 1 && in_threes ? kImpliedTriplet : 5.F);
-    if (cost > (kTuplets[tuplet].actual == beam_size ? kOptionReach : 5.F)) continue;
+    if (tuplet <= 1) cost = std::min(cost, tuplet == 1 ? triplet_cost : kUnseenTuplet);
+    if (cost > (kTuplets[tuplet].actual == beam_size ? kOptionReach : kUnseenTuplet)) continue;
     for (int value = 0; value < kPlainValueCount; ++value) {
       for (int dots = 0; dots < 4; ++dots) {
-        const float total = cost / static_cast<float>(beam_size) + chord.cost(Head::value, value) + chord.cost(Head::dots, dots);
+        const float total =
+            cost / static_cast<float>(beam_size) + chord.cost(Head::value, value) + chord.cost(Head::dots, dots);
         item.options.push_back({{value - 1, dots, kTuplets[tuplet]}, 0, total});
       }
     }
@@ -97,7 +121,8 @@ void add_options(Item& item, int beam_size, bool in_threes) {
   const auto kept = item.options.begin() + kMostOptions;
   std::ranges::partial_sort(item.options, kept, {}, &Option::cost);
   item.options.erase(kept, item.options.end());
-  std::erase_if(item.options, [best = item.options[0].cost](const Option& option) { return option.cost > best + kOptionReach; });
+  std::erase_if(item.options,
+                [best = item.options[0].cost](const Option& option) { return option.cost > best + kOptionReach; });
   for (Option& option : item.options) option.length = ticks_of(option.value.length());
 }
 
@@ -117,10 +142,15 @@ std::vector<Item> items_of(const SpottedBar& bar, std::optional<Fraction> meter)
       first[i] = first[j];
     }
     ++sizes[first[i]];
-    written[first[i]] += NoteValue{item.chord->best(Head::value, kPlainValueCount) - 1, item.chord->best(Head::dots)}.length();
+    written[first[i]] +=
+        NoteValue{item.chord->best(Head::value, kPlainValueCount) - 1, item.chord->best(Head::dots)}.length();
   }
+  const int division = division_of(items);
   for (std::size_t i = 0; i < items.size(); ++i) {
-    add_options(items[i], sizes[first[i]], sizes[first[i]] > 2 && written[first[i]].numerator() % 3 == 0);
+    const int size = sizes[first[i]];
+    const bool in_threes = size > 2 && written[first[i]].numerator() % 3 == 0;
+    const bool needed = meter && meter->numerator() % 3 != 0 && size % 3 == 0;
+    add_options(items[i], size, !in_threes ? kUnseenTuplet : needed ? kNeededTriplet : kImpliedTriplet, division);
   }
   return items;
 }
@@ -145,7 +175,9 @@ struct State {
 
   bool operator==(const State&) const = default;
 
-  float cost_of_leaving() const { return now == 0 ? 0 : kVoiceLeaves * static_cast<float>(std::popcount(ended & ~started)); }
+  float cost_of_leaving() const {
+    return now == 0 ? 0 : kVoiceLeaves * static_cast<float>(std::popcount(ended & ~started));
+  }
 
   // Returns the cost.
   float advance(Ticks time) {
@@ -178,7 +210,8 @@ struct State {
 
 class Search {
  public:
-  Search(std::vector<Item> items, Ticks meter, bool may_be_short) : items_(std::move(items)), meter_(meter), may_be_short_(may_be_short) {}
+  Search(std::vector<Item> items, Ticks meter, bool may_be_short)
+      : items_(std::move(items)), meter_(meter), may_be_short_(may_be_short) {}
 
   Timing run() {
     std::vector<Hypothesis> beam(1);
@@ -194,7 +227,8 @@ class Search {
     int index = count_of(items_);
     for (int step = best.recorded; step >= 0; step = steps_[step].before) {
       const Item& item = items_[--index];
-      if (steps_[step].option) timing.chords.push_back({item.chord, time_of(steps_[step].onset), steps_[step].option->value});
+      if (steps_[step].option)
+        timing.chords.push_back({item.chord, time_of(steps_[step].onset), steps_[step].option->value});
     }
     std::ranges::reverse(timing.chords);
     return timing;
@@ -225,7 +259,9 @@ class Search {
     const State& state = from.state;
     const auto link_cost = [](float logit) { return std::min(kMostLinkCost, std::log1p(std::exp(-logit))); };
     const Step* beamed = nullptr;
-    for (int i = index - 1, step = from.recorded; item.beamed_from >= 0 && i >= item.beamed_from; --i, step = beamed->before) beamed = &steps_[step];
+    for (int i = index - 1, step = from.recorded; item.beamed_from >= 0 && i >= item.beamed_from;
+         --i, step = beamed->before)
+      beamed = &steps_[step];
     if (beamed && !beamed->option) beamed = nullptr;
 
     const auto start_at = [&](Ticks onset, float cost) {
@@ -239,7 +275,8 @@ class Search {
         State next = moved;
         next.sound(staff, option.length);
         const bool changes = beamed && !item.tuplet_changes && beamed->option->value.tuplet != option.value.tuplet;
-        offer(next, cost + option.cost + (changes ? kTupletChange : 0) + excess_cost(next.reach) - excess_cost(state.reach),
+        offer(next,
+              cost + option.cost + (changes ? kTupletChange : 0) + excess_cost(next.reach) - excess_cost(state.reach),
               {from.recorded, onset, &option});
       }
     };
@@ -277,7 +314,8 @@ class Search {
 
   float closing_cost(const State& state) const {
     float cost = state.cost_of_leaving();
-    for (int i = 0; i + 1 < state.end_count; ++i) cost += kVoiceLeaves * static_cast<float>(std::popcount(state.ends[i].staves));
+    for (int i = 0; i + 1 < state.end_count; ++i)
+      cost += kVoiceLeaves * static_cast<float>(std::popcount(state.ends[i].staves));
     return cost + (state.reach >= meter_ || items_.empty() ? 0 : may_be_short_ ? kExcusedShortBar : kShortBar);
   }
 

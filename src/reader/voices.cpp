@@ -16,9 +16,11 @@ float continuity(const Reading& reading, const Line& voice, const TimedChord& ne
   if (end > next.onset) return -1e9F;
   const bool near = link_applies(Link::voice, last.chord->symbols[0]->spot, next.chord->symbols[0]->spot);
   const float same = near ? link_between(reading, Link::voice, *last.chord, *next.chord)
-                          : last.chord->best(Head::voice) == next.chord->best(Head::voice) ? 1 : -1;
+                     : last.chord->best(Head::voice) == next.chord->best(Head::voice) ? 1
+                                                                                      : -1;
   const float beamed = std::clamp(link_between(reading, Link::beam, *last.chord, *next.chord), 0.F, 4.F);
-  return std::clamp(same, voice.size() > 1 || end < next.onset ? -5.F : -8.F, 5.F) + 2 * beamed + (end == next.onset ? 2.5F : 0);
+  return std::clamp(same, voice.size() > 1 || end < next.onset ? -5.F : -8.F, 5.F) + 2 * beamed +
+         (end == next.onset ? 2.5F : 0);
 }
 
 void place_together(const Reading& reading, std::vector<TimedChord> chords, std::vector<Line>& voices) {
@@ -40,16 +42,20 @@ void place_together(const Reading& reading, std::vector<TimedChord> chords, std:
 // A grace note leads to the next chord on its right, or else ends the voice.
 void place_grace(const Reading& reading, const Chord& grace, std::vector<Line>& voices) {
   if (voices.empty()) voices.emplace_back();
-  const auto next_in = [&](Line& voice) { return std::ranges::find_if(voice, [&](const TimedChord& c) { return c.chord->x > grace.x; }); };
+  const auto next_in = [&](Line& voice) {
+    return std::ranges::find_if(voice, [&](const TimedChord& c) { return c.chord->x > grace.x; });
+  };
   Line& voice = *std::ranges::min_element(voices, {}, [&](Line& line) {
     const auto next = std::find_if(next_in(line), line.end(), [](const TimedChord& c) { return !c.chord->is_grace(); });
     if (next == line.end()) return 1e6F - static_cast<float>(line.size());
-    return next->chord->x - 0.4F * std::clamp(link_between(reading, Link::voice, grace, *next->chord), -5.F, 5.F) + (next->chord->is_rest() ? 2.F : 0.F);
+    return next->chord->x - 0.4F * std::clamp(link_between(reading, Link::voice, grace, *next->chord), -5.F, 5.F) +
+           (next->chord->is_rest() ? 2.F : 0.F);
   });
   const auto next = next_in(voice);
   Fraction onset = next != voice.end() ? next->onset : voice.empty() ? 0 : voice.back().onset;
   if (next == voice.end() && !voice.empty() && !voice.back().chord->is_grace()) onset += voice.back().value.length();
-  voice.insert(next, {&grace, onset, {std::max(1, grace.best(Head::value, kPlainValueCount) - 1), grace.best(Head::dots)}});
+  voice.insert(next,
+               {&grace, onset, {std::max(1, grace.best(Head::value, kPlainValueCount) - 1), grace.best(Head::dots)}});
 }
 
 }  // namespace
@@ -59,12 +65,14 @@ std::vector<Line> find_voices(const SpottedBar& bar, const Timing& timing, int s
   std::vector<TimedChord> together;
   for (const TimedChord& chord : timing.chords) {
     if (chord.chord->staff != staff) continue;
-    if (!together.empty() && together[0].onset != chord.onset) place_together(*bar.reading, std::exchange(together, {}), voices);
+    if (!together.empty() && together[0].onset != chord.onset)
+      place_together(*bar.reading, std::exchange(together, {}), voices);
     together.push_back(chord);
   }
   place_together(*bar.reading, together, voices);
   for (const Chord& chord : bar.chords) {
-    if (chord.staff == staff && chord.is_grace() && chord.symbols[0]->best(Head::real) == 1) place_grace(*bar.reading, chord, voices);
+    if (chord.staff == staff && chord.is_grace() && chord.symbols[0]->best(Head::real) == 1)
+      place_grace(*bar.reading, chord, voices);
   }
   return voices;
 }

@@ -51,6 +51,14 @@ std::vector<NoteValue> rests_for(Fraction length) {
   return rests;
 }
 
+Event bar_rest(Fraction length) {
+  Event rest;
+  rest.length = length;
+  rest.value = {0};
+  rest.bar_rest = true;
+  return rest;
+}
+
 Voice& add_event(StaffBar& bar, Event event, int wanted_voice) {
   for (int index = wanted_voice;; ++index) {
     if (index >= count_of(bar.voices)) bar.voices.resize(index + 1);

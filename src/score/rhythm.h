@@ -21,6 +21,8 @@ NoteValue undotted_value_for(Fraction length);
 // Undotted values that add up to `length`, longest first, all under the tuplet that it needs, if any.
 std::vector<NoteValue> rests_for(Fraction length);
 
+Event bar_rest(Fraction length);
+
 // Adds an event to the wanted voice or, if that is still sounding, to the next one that is free. Returns the voice.
 Voice& add_event(StaffBar& bar, Event event, int wanted_voice);
 

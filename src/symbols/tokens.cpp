@@ -15,7 +15,8 @@ std::vector<std::uint8_t> cells_of(const Image& strip) {
         std::max(0, 14 * up), std::max(0, -14 * up), flag(away <= 4), flag(away % 2 == 0),
         flag(away <= 8),      flag(away <= 12),      flag(up > 0)};
     for (int column = 0; column < columns; ++column) {
-      for (int y = 0; y < kCellPx; ++y) cell = std::copy_n(&strip.at(column * kCellPx, row * kCellPx + y), kCellPx, cell);
+      for (int y = 0; y < kCellPx; ++y)
+        cell = std::copy_n(&strip.at(column * kCellPx, row * kCellPx + y), kCellPx, cell);
       cell = std::ranges::copy(code, cell).out;
     }
   }

@@ -66,7 +66,7 @@ constexpr Head mark_head(int mark) { return static_cast<Head>(static_cast<int>(H
 
 // Some heads have spare classes.
 inline constexpr std::array<int, kHeadCount> kClassCounts = [] {
-  std::array<int, kHeadCount> counts = {2, 5, 14, 4, 28, 2, 2, 2, 4, 8, 6, 6, 2, 2, 3,
+  std::array<int, kHeadCount> counts = {2, 5, 14, 4, 28, 2,  2,  2, 4, 8,  6,  6,  2,  2, 3,
                                         3, 5, 5,  4, 3,  16, 15, 3, 7, 10, 10, 10, 40, 6};
   std::fill(counts.begin() + static_cast<int>(Head::first_mark), counts.end(), 2);
   return counts;
@@ -91,18 +91,30 @@ enum class NoteSize : std::uint8_t { full, slashed_grace, plain_grace, cue };
 enum class BarlineSign : std::uint8_t { single, double_thin, final, dashed, repeat_start, repeat_end, repeat_both };
 
 inline constexpr std::array<Tuplet, 26> kTuplets = {{
-    {1, 1},  {3, 2},  {6, 4},  {5, 4},  {7, 4},  {2, 3},  {4, 3},  {2, 1},  {5, 3},
-    {5, 6},  {7, 6},  {7, 8},  {9, 8},  {10, 8}, {11, 8}, {12, 8}, {13, 8}, {14, 8},
-    {15, 8}, {8, 6},  {9, 6},  {11, 12}, {13, 12}, {17, 16}, {18, 16}, {19, 16},
+    {1, 1},  {3, 2}, {6, 4}, {5, 4},   {7, 4},   {2, 3},   {4, 3},   {2, 1},   {5, 3},
+    {5, 6},  {7, 6}, {7, 8}, {9, 8},   {10, 8},  {11, 8},  {12, 8},  {13, 8},  {14, 8},
+    {15, 8}, {8, 6}, {9, 6}, {11, 12}, {13, 12}, {17, 16}, {18, 16}, {19, 16},
 }};
 
 inline constexpr std::array<Clef, 13> kClefs = {{
-    {'G', 2, 0}, {'F', 4, 0}, {'C', 3, 0}, {'C', 4, 0}, {'G', 2, -1}, {'C', 1, 0}, {'C', 2, 0},
-    {'C', 5, 0}, {'G', 1, 0}, {'F', 3, 0}, {'G', 2, 1}, {'F', 4, -1}, {'X', 3, 0},
+    {'G', 2, 0},
+    {'F', 4, 0},
+    {'C', 3, 0},
+    {'C', 4, 0},
+    {'G', 2, -1},
+    {'C', 1, 0},
+    {'C', 2, 0},
+    {'C', 5, 0},
+    {'G', 1, 0},
+    {'F', 3, 0},
+    {'G', 2, 1},
+    {'F', 4, -1},
+    {'X', 3, 0},
 }};
 
-inline constexpr std::array<std::string_view, 18> kDynamics = {"p",  "pp",  "ppp", "pppp", "f",  "ff",  "fff", "ffff", "mp",
-                                                               "mf", "sf", "sfz", "fz",   "fp", "sfp", "rf",  "rfz", "sffz"};
+inline constexpr std::array<std::string_view, 18> kDynamics = {"p",   "pp",   "ppp", "pppp", "f",   "ff",
+                                                               "fff", "ffff", "mp",  "mf",   "sf",  "sfz",
+                                                               "fz",  "fp",   "sfp", "rf",   "rfz", "sffz"};
 enum class Sign : std::uint8_t {
   crescendo_start = 20,
   crescendo_end,

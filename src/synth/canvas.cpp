@@ -3,7 +3,8 @@
 namespace primavista {
 
 void Canvas::fill(std::span<const Point> contour, float ink) {
-  for (std::size_t i = 0; i < contour.size(); ++i) add_edge(contour[i], contour[i + 1 < contour.size() ? i + 1 : 0], ink);
+  for (std::size_t i = 0; i < contour.size(); ++i)
+    add_edge(contour[i], contour[i + 1 < contour.size() ? i + 1 : 0], ink);
 }
 
 // Everything under a rightward edge gains ink, and everything under a leftward one loses it.

@@ -13,7 +13,8 @@ using Role = Shape::Role;
 class Skyline {
  public:
   explicit Skyline(const Engraving& engraving) {
-    for (const float y : engraving.staves) reach_.emplace_back(static_cast<int>(engraving.width) + 1, std::array{y - 2, y + 2});
+    for (const float y : engraving.staves)
+      reach_.emplace_back(static_cast<int>(engraving.width) + 1, std::array{y - 2, y + 2});
     for (const Shape& shape : engraving.shapes) {
       const Box box = shape.box();
       if (shape.role() == Role::barline || shape.role() == Role::curve || box.size().y > 10) continue;
@@ -58,8 +59,11 @@ Box set_beside(Engraving& engraving, Skyline& skyline, int staff, float side, fl
 }
 
 void add_fingerings(Engraving& engraving, Skyline& skyline, Random& random) {
-  const float rate = random.uniform(0.1, 0.7), size = random.uniform(1.35, 2.1), tucked = random.pick({0.F, 0.15F, 0.6F});
-  const auto digit = [&](Point origin) { return Words{concat(random.between(1, 5)), origin, size, 0.5F, Words::Kind::fingering}; };
+  const float rate = random.uniform(0.1, 0.7), size = random.uniform(1.35, 2.1),
+              tucked = random.pick({0.F, 0.15F, 0.6F});
+  const auto digit = [&](Point origin) {
+    return Words{concat(random.between(1, 5)), origin, size, 0.5F, Words::Kind::fingering};
+  };
   std::map<int, std::vector<Spot>> chords;
   for (const Label& label : engraving.labels) {
     if (is_note(label.spot.family)) chords[label.groups[static_cast<std::size_t>(Link::chord)]].push_back(label.spot);
@@ -72,30 +76,36 @@ void add_fingerings(Engraving& engraving, Skyline& skyline, Random& random) {
     if (random.chance(tucked)) {
       // Against the head, on the staff lines if need be.
       const float gap = random.uniform(0.7, 1.3), height = kDigitHeight * size;
-      const Point offset = random.chance(0.2) ? Point{random.pick({-1.4F, 1.5F}), height / 2} : Point{0, down ? -gap : gap + height};
+      const Point offset =
+          random.chance(0.2) ? Point{random.pick({-1.4F, 1.5F}), height / 2} : Point{0, down ? -gap : gap + height};
       engraving.words.push_back(digit(head + offset));
       continue;
     }
     const float side = (outer.staff == 0) == random.chance(0.8) ? -1 : 1;
     for (int i = random.between(1, std::min(count_of(spots), 3)); i > 0; --i) {
-      set_beside(engraving, skyline, outer.staff, side, random.uniform(0.15, 0.6), digit(head + Point{random.around(0.3), 0}));
+      set_beside(engraving, skyline, outer.staff, side, random.uniform(0.15, 0.6),
+                 digit(head + Point{random.around(0.3), 0}));
     }
   }
 }
 
 void add_expressions(Engraving& engraving, Skyline& skyline, Random& random) {
-  static const std::vector<std::string_view> kWords =
-      split("cresc. dim. dolce legato rit. ritard. Allegro. Adagio Andante tempo poco molto espressivo sempre "
-            "pizz. arco ten. sotto voce con moto leggiero decresc. rall. Fine D.C. Trio. Var.II Solo Tutti m.d. m.s. "
-            "l.H. a) b) (3) op.60 10248 simile calando smorz. marcato Presto morendo cre scen do",
-            ' ');
+  static const std::vector<std::string_view> kWords = split(
+      "cresc. dim. dolce legato rit. ritard. Allegro. Adagio Andante tempo poco molto espressivo sempre "
+      "pizz. arco ten. sotto voce con moto leggiero decresc. rall. Fine D.C. Trio. Var.II Solo Tutti m.d. m.s. "
+      "l.H. a) b) (3) op.60 10248 simile calando smorz. marcato Presto morendo cre scen do",
+      ' ');
   for (int i = random.below(3 * count_of(engraving.staves) + 1); i > 0; --i) {
     const int staff = random.below(count_of(engraving.staves));
     const Box box = set_beside(engraving, skyline, staff, random.pick({-1.F, 1.F}), random.uniform(0.2, 1.5),
-                               {std::string(random.pick(kWords)), {random.uniform(0, engraving.width), 0}, random.uniform(1.7, 3), 0,
+                               {std::string(random.pick(kWords)),
+                                {random.uniform(0, engraving.width), 0},
+                                random.uniform(1.7, 3),
+                                0,
                                 random.chance(0.7) ? Words::Kind::italic : Words::Kind::upright});
     if (!random.chance(0.08)) continue;
-    engraving.shapes.emplace_back(Role::dashes, 0.1F, std::array<Point, 4>{box.high, box.high + Point{random.uniform(4, 45), 0}});
+    engraving.shapes.emplace_back(Role::dashes, 0.1F,
+                                  std::array<Point, 4>{box.high, box.high + Point{random.uniform(4, 45), 0}});
   }
 }
 
@@ -110,7 +120,8 @@ void add_chord_names(Engraving& engraving, Skyline& skyline, Random& random) {
     const Box box = set_beside(engraving, skyline, 0, -1, random.uniform(0.8, 2), {name, {x - 0.7F, 0}, size});
     clear_from = box.high.x + 1;
     label = {};
-    label.spot = {Family::sign, 0, static_cast<std::int16_t>(kMiddleRow + nearest(2 * box.centre().y)), 2 * box.low.x + size * 0.7F};
+    label.spot = {Family::sign, 0, static_cast<std::int16_t>(kMiddleRow + nearest(2 * box.centre().y)),
+                  2 * box.low.x + size * 0.7F};
     label.set(Head::sign, Sign::chord_symbol);
     engraving.labels.push_back(label);
   }
@@ -123,7 +134,8 @@ void add_bar_number(Engraving& engraving, Skyline& skyline, Random& random) {
   if (random.chance(0.6)) return;
   const Point low = box.low - Point{0.4F, 0.4F}, high = box.high + Point{0.4F, 0.4F};
   const std::array<Point, 5> corners = {low, {high.x, low.y}, high, {low.x, high.y}, low};
-  for (int i = 0; i < 4; ++i) engraving.shapes.emplace_back(Role::line, 0.12F, std::array<Point, 4>{corners[i], corners[i + 1]});
+  for (int i = 0; i < 4; ++i)
+    engraving.shapes.emplace_back(Role::line, 0.12F, std::array<Point, 4>{corners[i], corners[i + 1]});
 }
 
 // Many plates set a dot farther from its head, where there is room, or else right against it.
@@ -141,7 +153,9 @@ void shift_dots(Engraving& engraving, Random& random) {
 }
 
 void add_dirt(Engraving& engraving, Random& random) {
-  const auto anywhere = [&] { return Point{random.uniform(-3, engraving.width + 3), random.uniform(-9, engraving.staves.back() + 9)}; };
+  const auto anywhere = [&] {
+    return Point{random.uniform(-3, engraving.width + 3), random.uniform(-9, engraving.staves.back() + 9)};
+  };
   const float largest = random.uniform(0.1, 0.28);
   for (int i = random.chance(0.3) ? random.below(250) : 0; i > 0; --i) {
     engraving.shapes.emplace_back(Role::dot, random.uniform(0.04, largest), std::array<Point, 4>{anywhere()});
@@ -157,22 +171,27 @@ void add_dirt(Engraving& engraving, Random& random) {
 
 void add_octave_lines(Engraving& engraving, Random& random) {
   std::vector<Label> notes;
-  std::ranges::copy_if(engraving.labels, std::back_inserter(notes), [](const Label& l) { return is_note(l.spot.family); });
+  std::ranges::copy_if(engraving.labels, std::back_inserter(notes),
+                       [](const Label& l) { return is_note(l.spot.family); });
   std::ranges::sort(notes, {}, [](const Label& label) { return std::pair(label.spot.staff, label.spot.x); });
   const Skyline skyline(engraving);
   for (auto first = notes.begin(), end = first; first != notes.end(); first = end) {
     const int staff = first->spot.staff, shift = first->get(Head::octave_line) - 2;
-    end = std::find_if(first, notes.end(), [&](const Label& l) { return l.spot.staff != staff || l.get(Head::octave_line) != shift + 2; });
+    end = std::find_if(first, notes.end(),
+                       [&](const Label& l) { return l.spot.staff != staff || l.get(Head::octave_line) != shift + 2; });
     if (shift == 0) continue;
     const float side = shift > 0 ? -1 : 1, left = first->spot.x / 2 - 1, right = std::prev(end)->spot.x / 2 + 1;
-    const float clear = side * (skyline.edge(staff, left, right, side) - engraving.staves[staff]) + random.uniform(0.7, 1.8);
+    const float clear =
+        side * (skyline.edge(staff, left, right, side) - engraving.staves[staff]) + random.uniform(0.7, 1.8);
     const float y = engraving.staves[staff] + side * std::min(clear, 8.3F);
     const std::string text = std::abs(shift) == 2 ? "15" : random.pick({"8", "8", "8va"});
-    engraving.words.push_back({text, {left, y + random.uniform(0.2, 1)}, random.uniform(1.8, 2.4), 0, Words::Kind::italic});
+    engraving.words.push_back(
+        {text, {left, y + random.uniform(0.2, 1)}, random.uniform(1.8, 2.4), 0, Words::Kind::italic});
     const float start = left + 1.2F * static_cast<float>(text.size()), thickness = random.uniform(0.1, 0.2);
     if (start > right) continue;
     engraving.shapes.emplace_back(Role::dashes, thickness, std::array<Point, 4>{Point{start, y}, Point{right, y}});
-    engraving.shapes.emplace_back(Role::line, 0.1F, std::array<Point, 4>{Point{right, y}, Point{right, y - side * random.uniform(0, 1)}});
+    engraving.shapes.emplace_back(Role::line, 0.1F,
+                                  std::array<Point, 4>{Point{right, y}, Point{right, y - side * random.uniform(0, 1)}});
   }
 }
 

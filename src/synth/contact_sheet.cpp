@@ -12,7 +12,15 @@ using Colour = std::array<std::uint8_t, 3>;
 
 constexpr int kColumns = 128;
 constexpr std::array<Colour, kFamilyCount> kColours = {{
-    {255, 0, 0}, {0, 110, 255}, {0, 190, 0}, {255, 150, 0}, {200, 0, 200}, {0, 190, 190}, {170, 170, 0}, {255, 80, 160}, {130, 80, 255},
+    {255, 0, 0},
+    {0, 110, 255},
+    {0, 190, 0},
+    {255, 150, 0},
+    {200, 0, 200},
+    {0, 190, 190},
+    {170, 170, 0},
+    {255, 80, 160},
+    {130, 80, 255},
 }};
 
 std::string caption(const Label& label) {
@@ -22,8 +30,8 @@ std::string caption(const Label& label) {
   if (!is_timed(label.spot.family)) return "";
   const Tuplet tuplet = kTuplets[known(Head::tuplet)];
   return concat((1 << known(Head::value)) / 2 * tuplet.actual / tuplet.normal, std::string(known(Head::dots), '.'),
-                std::array{"", "#", "-", "n", "x", "--"}[known(Head::accidental)], std::array{"", "q", "qq", "c"}[known(Head::size)],
-                known(Head::tie_start) != 0 ? "[" : "");
+                std::array{"", "#", "-", "n", "x", "--"}[known(Head::accidental)],
+                std::array{"", "q", "qq", "c"}[known(Head::size)], known(Head::tie_start) != 0 ? "[" : "");
 }
 
 }  // namespace

@@ -11,7 +11,8 @@ template <int Radius>
 void blur(Grid<float>& image, float sigma) {
   if (sigma < 0.25F) return;
   std::array<float, 2 * Radius + 1> weights = {};
-  for (int i = -Radius; i <= Radius; ++i) weights[i + Radius] = std::exp(static_cast<float>(-i * i) / (2 * sigma * sigma));
+  for (int i = -Radius; i <= Radius; ++i)
+    weights[i + Radius] = std::exp(static_cast<float>(-i * i) / (2 * sigma * sigma));
   const float sum = std::accumulate(weights.begin(), weights.end(), 0.F);
   for (float& weight : weights) weight /= sum;
   const int width = image.width;
@@ -82,7 +83,8 @@ void with_noise(Grid<float>& image, Random& random, const Change& change) {
     for (int start = 0; start < image.width; start += Texture::kWidth) {
       float* row = image.row(y) + start;
       const int count = std::min(Texture::kWidth, image.width - start);
-      for (int x = 0; x < count; ++x) row[x] = std::min(std::max(change(row[x], fine[x], medium[x], broad[x]), 0.F), 1.F);
+      for (int x = 0; x < count; ++x)
+        row[x] = std::min(std::max(change(row[x], fine[x], medium[x], broad[x]), 0.F), 1.F);
     }
   }
 }
@@ -120,14 +122,16 @@ Image degrade(Grid<float> drawing, const Wear& wear, Random& random) {
   for (int y = 0; y < half.height; ++y) {
     const float *upper = drawing.row(2 * y), *lower = drawing.row(2 * y + 1);
     float* row = half.row(y);
-    for (std::ptrdiff_t x = 0; x < half.width; ++x) row[x] = (upper[2 * x] + upper[2 * x + 1] + lower[2 * x] + lower[2 * x + 1]) / 4;
+    for (std::ptrdiff_t x = 0; x < half.width; ++x)
+      row[x] = (upper[2 * x] + upper[2 * x + 1] + lower[2 * x] + lower[2 * x + 1]) / 4;
   }
   blur<3>(half, wear.softness);
   with_noise(half, random, [wear](float ink, float fine, float medium, float broad) {
     return ink * wear.ink + (1 - ink) * wear.paper * (1 + 0.4F * broad + 0.2F * medium) + wear.noise * fine;
   });
   Image result(half.width, half.height);
-  std::ranges::transform(half.values, result.values.begin(), [](float ink) { return static_cast<std::uint8_t>(ink * 255.9F); });
+  std::ranges::transform(half.values, result.values.begin(),
+                         [](float ink) { return static_cast<std::uint8_t>(ink * 255.9F); });
   return result;
 }
 

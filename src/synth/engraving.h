@@ -66,7 +66,9 @@ class Shape {
   Role role() const { return static_cast<Role>(role_); }
   char32_t code() const { return code_; }  // In SMuFL.
   float size() const { return static_cast<float>(size_) / kSteps / 4; }
-  Point point(int i) const { return Point{static_cast<float>(points_[i][0]), static_cast<float>(points_[i][1])} * (1 / kSteps); }
+  Point point(int i) const {
+    return Point{static_cast<float>(points_[i][0]), static_cast<float>(points_[i][1])} * (1 / kSteps);
+  }
   int point_count() const {
     return role() == Role::dot ? 1 : role() <= Role::dashes ? 2 : role() == Role::glyph ? 3 : 4;
   }
@@ -78,7 +80,9 @@ class Shape {
 
  private:
   static constexpr float kSteps = 48;
-  static std::int16_t pack(float value) { return static_cast<std::int16_t>(std::clamp(nearest(value * kSteps), -32767, 32767)); }
+  static std::int16_t pack(float value) {
+    return static_cast<std::int16_t>(std::clamp(nearest(value * kSteps), -32767, 32767));
+  }
 
   std::uint16_t role_ = 0;
   std::uint16_t code_ = 0;
@@ -108,7 +112,8 @@ struct Engraving {
     return {spot.x / 2, staves[spot.staff] + static_cast<float>(spot.row - kMiddleRow) / 2};
   }
   int nearest_staff(float y) const {
-    return static_cast<int>(std::ranges::min_element(staves, {}, [&](float s) { return std::abs(s - y); }) - staves.begin());
+    return static_cast<int>(std::ranges::min_element(staves, {}, [&](float s) { return std::abs(s - y); }) -
+                            staves.begin());
   }
   Box box() const {
     Box box{{0, -2}, {width, staves.back() + 2}};

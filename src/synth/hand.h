@@ -31,12 +31,12 @@ class Hand {
 
   std::uint64_t seed_;
   std::vector<const Typeface*> writers_;
-  float width_;       // Of the pen, in staff spaces.
-  float nib_;         // How much wider strokes across are than strokes down.
-  float haste_;       // Scales every inaccuracy.
+  float width_;  // Of the pen, in staff spaces.
+  float nib_;    // How much wider strokes across are than strokes down.
+  float haste_;  // Scales every inaccuracy.
   float slant_;
   float beam_width_;
-  Point head_size_;   // The half axes of a black head.
+  Point head_size_;  // The half axes of a black head.
   float head_tilt_;
   float stem_gap_;    // Between a head and its stem.
   bool stems_right_;  // Even those that point down.

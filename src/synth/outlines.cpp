@@ -34,7 +34,8 @@ void wind(Outline& outline) {
 void fit(Outline& outline, Point centre, Point size) {
   const Box box = box_of(outline);
   const Point scale = {size.x / std::max(box.size().x, 1e-3F), size.y / std::max(box.size().y, 1e-3F)};
-  move_points(outline, [&](Point p) { return centre + Point{(p - box.centre()).x * scale.x, (p - box.centre()).y * scale.y}; });
+  move_points(outline,
+              [&](Point p) { return centre + Point{(p - box.centre()).x * scale.x, (p - box.centre()).y * scale.y}; });
 }
 
 void embolden(Outline& outline, float distance) {

@@ -9,8 +9,9 @@ using Role = Shape::Role;
 
 // Long strokes have many corners, so that they bend with the page.
 Outline stroke(Point from, Point to, float thickness) {
-  return {band(1 + static_cast<int>(std::abs(to.x - from.x) / 3), [&](float t) { return from + (to - from) * t; },
-              [&](float) { return thickness; })};
+  return {band(
+      1 + static_cast<int>(std::abs(to.x - from.x) / 3), [&](float t) { return from + (to - from) * t; },
+      [&](float) { return thickness; })};
 }
 
 Outline dashes(Point from, Point to, float thickness, float period) {
@@ -92,7 +93,8 @@ Pen Pen::writing(const std::vector<Typeface>& typefaces, Random& random) {
   return pen;
 }
 
-std::vector<Figure> draw(const Engraving& engraving, const Box& window, const Pen& pen, TypeCase& type, Random& random) {
+std::vector<Figure> draw(const Engraving& engraving, const Box& window, const Pen& pen, TypeCase& type,
+                         Random& random) {
   std::vector<Figure> figures;
   const auto add = [&](Outline outline, bool rigid, float ink, Point slip = {}) {
     move_points(outline, [&](Point p) { return p + slip; });
@@ -115,11 +117,17 @@ std::vector<Figure> draw(const Engraving& engraving, const Box& window, const Pe
     }
     // Heads and flags must stay on their stems.
     const bool attached = smufl::is_head(shape.code()) || smufl::is_flag(shape.code());
-    const float reach = pen.jitter * (dot ? 2.5F : shape.role() == Role::curve ? 3.F : !rigid ? 0.F : attached ? 0.5F : 1.8F);
-    add(outline_of(shape, pen, type, random), rigid, pen.ink, {random.around(reach), random.around(reach * (attached ? 2 : 1))});
+    const float reach = pen.jitter * (dot                           ? 2.5F
+                                      : shape.role() == Role::curve ? 3.F
+                                      : !rigid                      ? 0.F
+                                      : attached                    ? 0.5F
+                                                                    : 1.8F);
+    add(outline_of(shape, pen, type, random), rigid, pen.ink,
+        {random.around(reach), random.around(reach * (attached ? 2 : 1))});
   }
   for (const Words& words : engraving.words) {
-    if (near({words.origin, words.origin}, window, words.size * static_cast<float>(words.text.size()))) add(type.text(words), true, pen.ink);
+    if (near({words.origin, words.origin}, window, words.size * static_cast<float>(words.text.size())))
+      add(type.text(words), true, pen.ink);
   }
   return figures;
 }

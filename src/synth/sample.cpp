@@ -27,8 +27,10 @@ struct View {
   Point operator()(Point p) const {
     p = p - origin;
     const float outside = std::clamp(std::abs(p.y) - 2, 0.F, ledger_room[p.y > 0]);
-    const float y = (p.y + std::copysign(outside, p.y) * ledger_stretch) * scale.y + wobble * std::sin(p.x * wobble_pace + wobble_phase);
-    return {(p.x * scale.x + slant * y + drift * std::sin(p.x * 0.37F + 3 * wobble_phase)) * kDrawnSpacePx, y * kDrawnSpacePx + 2 * kMiddleLinePx};
+    const float y = (p.y + std::copysign(outside, p.y) * ledger_stretch) * scale.y +
+                    wobble * std::sin(p.x * wobble_pace + wobble_phase);
+    return {(p.x * scale.x + slant * y + drift * std::sin(p.x * 0.37F + 3 * wobble_phase)) * kDrawnSpacePx,
+            y * kDrawnSpacePx + 2 * kMiddleLinePx};
   }
 };
 
@@ -39,7 +41,9 @@ void paint(Canvas& canvas, const Figure& figure, const Map& to_pixels, Point sca
   for (const Contour& contour : figure.outline) {
     pixels.clear();
     for (const Point p : contour) {
-      pixels.push_back(figure.rigid ? centre_px + Point{(p - centre).x * scale.x, (p - centre).y * scale.y} * kDrawnSpacePx : to_pixels(p));
+      pixels.push_back(figure.rigid
+                           ? centre_px + Point{(p - centre).x * scale.x, (p - centre).y * scale.y} * kDrawnSpacePx
+                           : to_pixels(p));
     }
     canvas.fill(pixels, figure.ink);
   }
@@ -48,7 +52,9 @@ void paint(Canvas& canvas, const Figure& figure, const Map& to_pixels, Point sca
 class Sheet {
  public:
   Sheet(const std::vector<Typeface>& typefaces, const Pen& pen, Random& random)
-      : random_(random), pen_(pen), type_(typefaces, random.next(), pen.hand ? TypeCase::Style::handwritten : TypeCase::Style::printed) {}
+      : random_(random),
+        pen_(pen),
+        type_(typefaces, random.next(), pen.hand ? TypeCase::Style::handwritten : TypeCase::Style::printed) {}
 
   // Draws what lies in `window` of an engraving that is moved down by `drop`.
   void add(const Engraving& engraving, const Box& window, float drop, float ink = 1) {
@@ -81,9 +87,12 @@ class Sheet {
 };
 
 // Other systems crowd in above and below, and the back of the leaf shows through.
-void add_surroundings(Sheet& sheet, const Engraving& own, std::span<const Engraving> systems, const Box& window, Random& random) {
+void add_surroundings(Sheet& sheet, const Engraving& own, std::span<const Engraving> systems, const Box& window,
+                      Random& random) {
   const Box box = own.box();
-  const auto gap = [&](float overhangs) { return 4 + std::max(random.uniform(4.5, 8), overhangs * random.uniform(0.65, 1.1)); };
+  const auto gap = [&](float overhangs) {
+    return 4 + std::max(random.uniform(4.5, 8), overhangs * random.uniform(0.65, 1.1));
+  };
   if (random.chance(0.75)) {
     const Engraving& above = random.pick(systems);
     sheet.add(above, window, -above.staves.back() - gap(above.box().high.y - above.staves.back() - box.low.y - 4));
@@ -115,7 +124,8 @@ Sample draw_sample(std::span<const Engraving> systems, const std::vector<Typefac
   // The ends of a system are picked more often than chance would, since they hold its signatures.
   const float start = -random.uniform(1, 4), last = std::max(start, engraving.width - width + random.uniform(1, 5));
   const float left = std::clamp(random.uniform(start - 0.3F * width, last + 0.2F * width), start, last);
-  const Box window = {{left, engraving.staves[first] - kStripReach}, {left + width, engraving.staves[first + staves - 1] + kStripReach}};
+  const Box window = {{left, engraving.staves[first] - kStripReach},
+                      {left + width, engraving.staves[first + staves - 1] + kStripReach}};
 
   Sheet sheet(typefaces, pen, random);
   sheet.add(engraving, window, 0);
@@ -142,7 +152,8 @@ Sample draw_sample(std::span<const Engraving> systems, const std::vector<Typefac
       spot.staff = static_cast<std::uint8_t>(staff - first);
       spot.x = cell.x;
       // A note keeps the row of its staff position, wherever its ledger line strays.
-      if (spot.family == Family::sign || spot.family == Family::rest) spot.row = static_cast<std::int16_t>(std::floor(cell.y));
+      if (spot.family == Family::sign || spot.family == Family::rest)
+        spot.row = static_cast<std::int16_t>(std::floor(cell.y));
       if (spot.x >= 0 && spot.column() < columns && spot.row >= 0 && spot.row < kRows) sample.labels.push_back(label);
     }
   }
@@ -152,7 +163,8 @@ Sample draw_sample(std::span<const Engraving> systems, const std::vector<Typefac
 Image draw_page(std::span<const Engraving> systems, const std::vector<Typeface>& typefaces) {
   constexpr float kMargin = 8, kGap = 3;
   Point size = {0, 2 * kMargin - kGap};
-  for (const Engraving& system : systems) size = {std::max(size.x, system.width + 2 * kMargin), size.y + system.box().size().y + kGap};
+  for (const Engraving& system : systems)
+    size = {std::max(size.x, system.width + 2 * kMargin), size.y + system.box().size().y + kGap};
   Canvas canvas(nearest(size.x * kDrawnSpacePx), nearest(size.y * kDrawnSpacePx));
   Random random(0);
   TypeCase type(typefaces, 0, TypeCase::Style::plain);

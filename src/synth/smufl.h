@@ -9,7 +9,8 @@ inline constexpr char32_t kSmallGClef = 0xE07A, kSmallCClef = 0xE07B, kSmallFCle
 inline constexpr char32_t kMeterZero = 0xE080, kCommonTime = 0xE08A, kCutTime = 0xE08B;
 inline constexpr char32_t kBreveHead = 0xE0A0, kWholeHead = 0xE0A2, kHalfHead = 0xE0A3, kBlackHead = 0xE0A4;
 inline constexpr char32_t kFirstFlag = 0xE240;  // Up, then down, for each number of flags.
-inline constexpr char32_t kFlat = 0xE260, kNatural = 0xE261, kSharp = 0xE262, kDoubleSharp = 0xE263, kDoubleFlat = 0xE264;
+inline constexpr char32_t kFlat = 0xE260, kNatural = 0xE261, kSharp = 0xE262, kDoubleSharp = 0xE263,
+                          kDoubleFlat = 0xE264;
 inline constexpr char32_t kWholeRest = 0xE4E3, kHalfRest = 0xE4E4, kQuarterRest = 0xE4E5, kEighthRest = 0xE4E6;
 inline constexpr char32_t kZRest = 0xE4F6, kPedalDown = 0xE650, kPedalUp = 0xE655, kTupletZero = 0xE880;
 

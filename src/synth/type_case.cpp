@@ -7,7 +7,8 @@ namespace primavista {
 
 using namespace smufl;
 
-TypeCase::TypeCase(const std::vector<Typeface>& typefaces, std::uint64_t seed, Style style) : seed_(seed), plain_(style == Style::plain) {
+TypeCase::TypeCase(const std::vector<Typeface>& typefaces, std::uint64_t seed, Style style)
+    : seed_(seed), plain_(style == Style::plain) {
   Random random(seed);
   const bool plain = plain_, handwritten = style == Style::handwritten || (!plain && random.chance(0.05));
   std::array<std::vector<const Typeface*>, 2> text;
@@ -16,7 +17,8 @@ TypeCase::TypeCase(const std::vector<Typeface>& typefaces, std::uint64_t seed, S
     if (typeface.music || typeface.pen_strokes) continue;
     if (typeface.handwritten == (style == Style::handwritten)) text[typeface.italic].push_back(&typeface);
   }
-  const auto others = std::ranges::stable_partition(music_, [&](const Typeface* t) { return t->handwritten == handwritten; });
+  const auto others =
+      std::ranges::stable_partition(music_, [&](const Typeface* t) { return t->handwritten == handwritten; });
   if (others.size() < music_.size() && !handwritten) music_.erase(others.begin(), others.end());
   for (std::size_t kind = 0; kind < text_.size(); ++kind) {
     const auto& choices = text[kind == static_cast<std::size_t>(Words::Kind::italic) && !text[1].empty()];
@@ -41,7 +43,10 @@ const Glyph* TypeCase::choose(char32_t code, Random& random) const {
 Outline TypeCase::cut(char32_t code) {
   code = at_full_size(code);
   // The digits of a number are alike, and so are the flagged rests.
-  const char32_t family = is_digit(code, kMeterZero) ? kMeterZero : is_digit(code, kTupletZero) ? kTupletZero : is_flagged_rest(code) ? kEighthRest : code;
+  const char32_t family = is_digit(code, kMeterZero)    ? kMeterZero
+                          : is_digit(code, kTupletZero) ? kTupletZero
+                          : is_flagged_rest(code)       ? kEighthRest
+                                                        : code;
   Random random(seed_ + family);
   const float odd = deformation_ > 0 ? random.uniform() : 1;
   if (odd > 0.5F && odd < 1) {
@@ -87,7 +92,8 @@ Outline TypeCase::music(const Shape& glyph) {
              std::abs(box.centre().y - room.centre().y) > 0.6F) {
     fit(outline, room.centre(), room.size());
   } else if (!is_flag(code)) {
-    fit(outline, {room.centre().x, box.centre().y}, {std::min(box.size().x, room.size().x * (is_accidental(code) ? 1.45F : 1.2F)), box.size().y});
+    fit(outline, {room.centre().x, box.centre().y},
+        {std::min(box.size().x, room.size().x * (is_accidental(code) ? 1.45F : 1.2F)), box.size().y});
   }
   return outline;
 }

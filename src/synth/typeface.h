@@ -22,7 +22,7 @@ struct Typeface {
   bool music = false;
   bool italic = false;
   bool handwritten = false;
-  bool pen_strokes = false;  // Its glyphs are open paths, and it has several for a code.
+  bool pen_strokes = false;   // Its glyphs are open paths, and it has several for a code.
   std::vector<Glyph> glyphs;  // By code.
 
   const Glyph* find(char32_t code) const {

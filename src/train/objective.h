@@ -8,14 +8,13 @@
 
 namespace primavista {
 
-// Runs both networks over the bundles. Returns the loss for each bundle, on average, and adds to `tally`.
-at::Tensor loss_of(TorchOps& ops, std::span<const Bundle> bundles, Tally& tally);
+Spotted<at::Tensor> spot(TorchOps& ops, std::span<const Bundle> bundles);
 
-// Cells as the spotter takes them.
-at::Tensor cell_tensor(const TorchOps& ops, std::span<const std::uint8_t> cells, int columns);
+// Runs the transformer on each bundle's tokens. `threads` prepare its inputs.
+Interpreted<at::Tensor> interpret(TorchOps& ops, std::span<const Bundle> bundles, const Spotted<at::Tensor>& spotted,
+                                  const std::vector<std::vector<Label>>& tokens, int threads);
 
-// Runs the transformer on each sequence of spots. strips[i][j] is the strip of `spotted` that spots[i][j] lies on.
-Interpreted<at::Tensor> interpret(TorchOps& ops, const Spotted<at::Tensor>& spotted,
-                                  const std::vector<std::vector<Spot>>& spots, const std::vector<std::vector<int>>& strips);
+// Runs both networks. Returns the loss for each bundle, on average, and adds to `tally`.
+at::Tensor loss_of(TorchOps& ops, std::span<const Bundle> bundles, Tally& tally, int threads);
 
 }  // namespace primavista

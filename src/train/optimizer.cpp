@@ -47,13 +47,15 @@ Optimizer::Optimizer(const Weights& weights, const Checkpoint& state, at::Scalar
 
 at::Tensor Optimizer::muon(const Group& group, const at::Tensor& gradient) {
   const at::Tensor& momentum = moments_.at(group.name).lerp_(gradient, 1 - kMomentum);
-  const at::Tensor ahead = gradient.lerp(momentum, kMomentum).view({count_of(group.members), parameters_[group.members[0]].size(0), -1});
+  const at::Tensor ahead =
+      gradient.lerp(momentum, kMomentum).view({count_of(group.members), parameters_[group.members[0]].size(0), -1});
   return orthogonalize(ahead, precision_).mul_(0.2 * std::sqrt(std::max(ahead.size(1), ahead.size(2)))).flatten();
 }
 
 at::Tensor Optimizer::adam(const at::Tensor& gradient) {
   const at::Tensor mean = moments_.at("adam").lerp_(gradient, 1 - kAdamFirst) / (1 - std::pow(kAdamFirst, steps_));
-  const at::Tensor square = moments_.at("adam.square").lerp_(gradient.square(), 1 - kAdamSecond) / (1 - std::pow(kAdamSecond, steps_));
+  const at::Tensor square =
+      moments_.at("adam.square").lerp_(gradient.square(), 1 - kAdamSecond) / (1 - std::pow(kAdamSecond, steps_));
   return mean / (square.sqrt() + 1e-8);
 }
 

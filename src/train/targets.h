@@ -6,6 +6,7 @@
 
 #include "symbols/tokens.h"
 #include "synth/stock.h"
+#include "train/tally.h"
 
 namespace primavista {
 
@@ -20,6 +21,10 @@ struct Bundle {
   // The number that each strip's spots have for their staff. Those of different systems are far apart,
   // which keeps attention within a system.
   std::vector<int> staves;
+
+  int strip_of(const Spot& spot) const {
+    return static_cast<int>(std::ranges::find(staves, spot.staff) - staves.begin());
+  }
 };
 
 Bundle draw_bundle(std::span<const Engraving> systems, const std::vector<Typeface>& typefaces, std::uint64_t seed);
@@ -27,5 +32,17 @@ Bundle draw_bundle(std::span<const Engraving> systems, const std::vector<Typefac
 // The transformer's tokens, each with its truth: what the spotter found, ghosts included, and some of what it
 // missed, for which Head::real is unset.
 std::vector<Label> match_spots(const Bundle& bundle, std::span<const float> heat_logits);
+
+// The right answers about one sequence, padded to `length` tokens, and how much each counts.
+struct Answers {
+  std::vector<std::int64_t> classes;  // [token][head], among a token's logits.
+  std::vector<float> class_weights;
+  std::vector<std::int64_t> pairs;  // Among the logits [link][token][token].
+  std::vector<float> pair_weights;  // Negative where the two are not linked.
+};
+Answers answers_for(const std::vector<Label>& tokens, int length);
+
+// `logits` is [token][kLogitCount].
+void count_errors(const Bundle& bundle, const std::vector<Label>& tokens, std::span<const float> logits, Tally& tally);
 
 }  // namespace primavista

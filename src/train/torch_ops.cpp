@@ -6,7 +6,8 @@ namespace primavista {
 
 TensorMap tensors_of(const Checkpoint& checkpoint, at::Device device) {
   TensorMap tensors;
-  for (const NamedArray& array : checkpoint.arrays) tensors[array.name] = at::tensor(array.values).view(array.shape).to(device);
+  for (const NamedArray& array : checkpoint.arrays)
+    tensors[array.name] = at::tensor(array.values).view(array.shape).to(device);
   return tensors;
 }
 
@@ -20,7 +21,8 @@ std::vector<NamedArray> arrays_of(const TensorMap& tensors) {
   return arrays;
 }
 
-Weights::Weights(const Checkpoint& checkpoint, at::Device device) : device_(device), stored_(tensors_of(checkpoint, at::kCPU)) {
+Weights::Weights(const Checkpoint& checkpoint, at::Device device)
+    : device_(device), stored_(tensors_of(checkpoint, at::kCPU)) {
   // One pass through both networks asks for every weight.
   const auto blank = [&](at::IntArrayRef shape) { return at::zeros(shape, at::TensorOptions(device)); };
   TorchOps ops{*this};
@@ -29,9 +31,11 @@ Weights::Weights(const Checkpoint& checkpoint, at::Device device) : device_(devi
   stored_.clear();
 }
 
-const at::Tensor& Weights::get(const std::string& name, at::IntArrayRef shape, double mean, double deviation, bool learned) {
+const at::Tensor& Weights::get(const std::string& name, at::IntArrayRef shape, double mean, double deviation,
+                               bool learned) {
   if (const auto known = tensors_.find(name); known != tensors_.end()) return known->second;
-  const at::Tensor fresh = at::randn(shape, at::detail::createCPUGenerator(std::hash<std::string>()(name))) * deviation + mean;
+  const at::Tensor fresh =
+      at::randn(shape, at::detail::createCPUGenerator(std::hash<std::string>()(name))) * deviation + mean;
   if (const auto old = stored_.find(name); old != stored_.end()) {
     at::Tensor from = old->second, to = fresh;
     for (int axis = 0; axis < fresh.dim(); ++axis) {
@@ -47,12 +51,16 @@ const at::Tensor& Weights::get(const std::string& name, at::IntArrayRef shape, d
 at::Tensor TorchOps::conv(const std::string& name, const Tensor& x, int channels, int kernel, int stride) {
   const double deviation = std::pow(x.size(1) * kernel * kernel, -0.5);
   const Tensor& weight = weights.get(name + ".weight", {channels, x.size(1), kernel, kernel}, 0, deviation);
-  const Tensor y = at::conv2d(x, weight.to(precision, false, false, at::MemoryFormat::ChannelsLast), {}, stride, kernel / 2);
-  const Tensor &gain = weights.get(name + ".gain", {channels}, 1, 0), &bias = weights.get(name + ".bias", {channels}, 0, 0);
+  const Tensor y =
+      at::conv2d(x, weight.to(precision, false, false, at::MemoryFormat::ChannelsLast), {}, stride, kernel / 2);
+  const Tensor &gain = weights.get(name + ".gain", {channels}, 1, 0),
+               &bias = weights.get(name + ".bias", {channels}, 0, 0);
   Tensor mean = weights.get(name + ".mean", {channels}, 0, 0, false);
   Tensor variance = weights.get(name + ".variance", {channels}, 1, 0, false);
   if (statistics == Statistics::batch) mean = variance = Tensor();
-  return observed(name, at::batch_norm(y, gain, bias, mean, variance, statistics != Statistics::stored, 0.02, kNormEpsilon, true).relu_());
+  return observed(
+      name, at::batch_norm(y, gain, bias, mean, variance, statistics != Statistics::stored, 0.02, kNormEpsilon, true)
+                .relu_());
 }
 
 at::Tensor TorchOps::heat(const std::string& name, const Tensor& x, int channels) {
@@ -62,7 +70,8 @@ at::Tensor TorchOps::heat(const std::string& name, const Tensor& x, int channels
 }
 
 at::Tensor TorchOps::linear(const std::string& name, const Tensor& x, int width, Start start) {
-  const Tensor& weight = weights.get(name + ".weight", {width, x.size(2)}, 0, start == Start::zero ? 0 : std::pow(x.size(2), -0.5));
+  const Tensor& weight =
+      weights.get(name + ".weight", {width, x.size(2)}, 0, start == Start::zero ? 0 : std::pow(x.size(2), -0.5));
   return at::linear(x.to(precision), weight.to(precision), weights.get(name + ".bias", {width}, 0, 0).to(precision));
 }
 
@@ -73,7 +82,9 @@ at::Tensor TorchOps::norm(const std::string& name, const Tensor& x) {
 }
 
 at::Tensor TorchOps::observed(const std::string& name, Tensor x) const {
-  if (peaks) (*peaks)[name] = std::max((*peaks)[name], std::get<0>(x.flatten().topk(1 + x.numel() / 200000)).min().item<float>());
+  if (peaks)
+    (*peaks)[name] =
+        std::max((*peaks)[name], std::get<0>(x.flatten().topk(1 + x.numel() / 200000)).min().item<float>());
   return x;
 }
 

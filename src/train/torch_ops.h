@@ -24,7 +24,8 @@ class Weights {
   at::Device device() const { return device_; }
 
   // A new weight is normally distributed. After construction this only looks up, so threads may share it.
-  const at::Tensor& get(const std::string& name, at::IntArrayRef shape, double mean, double deviation, bool learned = true);
+  const at::Tensor& get(const std::string& name, at::IntArrayRef shape, double mean, double deviation,
+                        bool learned = true);
 
  private:
   at::Device device_;
@@ -59,7 +60,9 @@ struct TorchOps {
   static Tensor split_heads(const Tensor& x, int count) { return x.unflatten(2, {count, kHeadWidth}).transpose(1, 2); }
   static Tensor merge_heads(const Tensor& x) { return x.transpose(1, 2).flatten(2); }
   static Tensor swap_halves(const Tensor& x) { return x.roll(kHeadWidth / 2, 3); }
-  static Tensor affinity(const Tensor& a, const Tensor& b) { return at::matmul(a * std::pow(kHeadWidth, -0.5), b.transpose(2, 3)); }
+  static Tensor affinity(const Tensor& a, const Tensor& b) {
+    return at::matmul(a * std::pow(kHeadWidth, -0.5), b.transpose(2, 3));
+  }
   Tensor attend(const Tensor& query, const Tensor& key, const Tensor& value, const Tensor& bias) const {
     return at::scaled_dot_product_attention(query, key, value, bias.to(precision));
   }

@@ -48,7 +48,8 @@ class Feeder {
   std::vector<Bundle> take(int count) {
     std::vector<Bundle> bundles;
     while (count_of(ahead_) < 2 * count) {
-      ahead_.push_back(std::async(std::launch::async, [this, seed = seed_++] { return draw_bundle(stock_.training, stock_.typefaces, seed); }));
+      ahead_.push_back(std::async(
+          std::launch::async, [this, seed = seed_++] { return draw_bundle(stock_.training, stock_.typefaces, seed); }));
     }
     for (; count > 0; --count, ahead_.pop_front()) bundles.push_back(ahead_.front().get());
     return bundles;
@@ -79,15 +80,22 @@ class Run {
   std::int64_t strips() const { return checkpoint_.strips; }
 
   // On a CPU, each core takes its own share of the batch: that wastes less than splitting each small operation.
+  // A GPU is driven from one thread, because cuDNN keeps its tuning for each thread.
   Tally step(double rate, bool frozen_norm) {
     const std::vector<Bundle> bundles = feeder_.take(bundles_);
     std::vector<std::vector<at::Tensor>> gradients(shards_);
     std::vector<Tally> tallies(shards_);
     parallel_for(shards_, shards_, [&](int shard) {
       at::init_num_threads();
-      TorchOps ops{weights_, precision_, frozen_norm ? Statistics::stored : shard == 0 ? Statistics::batch_and_store : Statistics::batch};
-      const std::span share(bundles.begin() + shard * bundles_ / shards_, bundles.begin() + (shard + 1) * bundles_ / shards_);
-      gradients[shard] = torch::autograd::grad({loss_of(ops, share, tallies[shard]) / shards_}, optimizer_.parameters());
+      TorchOps ops{weights_, precision_,
+                   frozen_norm  ? Statistics::stored
+                   : shard == 0 ? Statistics::batch_and_store
+                                : Statistics::batch};
+      const std::span share(bundles.begin() + shard * bundles_ / shards_,
+                            bundles.begin() + (shard + 1) * bundles_ / shards_);
+      gradients[shard] = torch::autograd::grad(
+          {loss_of(ops, share, tallies[shard], std::max(1, core_count() / shards_ / 2)) / shards_},
+          optimizer_.parameters());
     });
     for (int shard = 1; shard < shards_; ++shard) {
       at::_foreach_add_(gradients[0], gradients[shard]);
@@ -100,12 +108,13 @@ class Run {
   }
 
   Tally test() {
-    std::vector<Tally> tallies(stock_.held_out.empty() ? 1 : kHeldOutBundles);
-    parallel_for(stock_.held_out.empty() ? 0 : kHeldOutBundles, shards_, [&](int index) {
+    if (stock_.held_out.empty()) return {};
+    std::vector<Tally> tallies(kHeldOutBundles);
+    parallel_for(kHeldOutBundles, shards_, [&](int index) {
       at::init_num_threads();
       const at::NoGradGuard untracked;
       TorchOps ops{weights_, precision_};
-      loss_of(ops, std::array{draw_bundle(stock_.held_out, stock_.typefaces, index)}, tallies[index]);
+      loss_of(ops, std::array{draw_bundle(stock_.held_out, stock_.typefaces, index)}, tallies[index], 1);
     });
     for (std::size_t i = 1; i < tallies.size(); ++i) tallies[0] += tallies[i];
     return tallies[0];
@@ -123,7 +132,8 @@ class Run {
     std::ofstream curves(beside(".csv"), std::ios::app);
     if (fresh) curves << "step,strips,split,rate,heat_loss,class_loss,link_loss,missed,misread,ghosts\n";
     curves << steps() << ',' << strips() << ',' << split << ',' << rate;
-    for (const double loss : {tally.heat_loss, tally.class_loss, tally.link_loss}) curves << ',' << loss / tally.bundles;
+    for (const double loss : {tally.heat_loss, tally.class_loss, tally.link_loss})
+      curves << ',' << loss / tally.bundles;
     for (const double count : {tally.missed, tally.misread, tally.ghosts}) curves << ',' << tally.percent(count);
     curves << '\n';
   }
@@ -144,11 +154,14 @@ class Run {
 
 }  // namespace
 
-void train(const TrainOptions& options, const std::atomic<bool>& stop, const std::function<void(const Progress&)>& report) {
+void train(const TrainOptions& options, const std::atomic<bool>& stop,
+           const std::function<void(const Progress&)>& report) {
   at::set_num_threads(1);
   at::globalContext().setBenchmarkCuDNN(true);
   const auto started = std::chrono::steady_clock::now();
-  const auto elapsed = [&] { return std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count(); };
+  const auto elapsed = [&] {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+  };
   Run run(options);
   run.save();  // Fail now if the checkpoint cannot be written.
   const std::int64_t first_step = run.steps();
@@ -157,7 +170,8 @@ void train(const TrainOptions& options, const std::atomic<bool>& stop, const std
   Progress progress;
   progress.seconds = elapsed();
   for (bool last = false; !last;) {
-    const double share = std::lerp(options.rates[0], options.rates[1], std::min(1.0, elapsed() / (60 * options.minutes)));
+    const double share =
+        std::lerp(options.rates[0], options.rates[1], std::min(1.0, elapsed() / (60 * options.minutes)));
     progress.rate = kPeakRate * share * std::min(1.0, static_cast<double>(run.steps() - first_step + 1) / kWarmUpSteps);
     progress.training += run.step(progress.rate, share < kFrozenNormRate && run.steps() > 1000);
     const double now = elapsed();

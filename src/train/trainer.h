@@ -30,6 +30,7 @@ struct Progress {
 };
 
 // Trains until the time is up or `stop` is set, and saves every few minutes and at the end.
-void train(const TrainOptions& options, const std::atomic<bool>& stop, const std::function<void(const Progress&)>& report);
+void train(const TrainOptions& options, const std::atomic<bool>& stop,
+           const std::function<void(const Progress&)>& report);
 
 }  // namespace primavista

@@ -1,4 +1,4 @@
-#include "reader/keys.h"
+#include "reader/signatures.h"
 
 #include "reader/smoothing.h"
 
@@ -7,6 +7,7 @@ namespace {
 
 constexpr int kKeys = 15;
 constexpr float kUnannouncedChange = 6;
+constexpr float kOpeningCells = 16;  // A system's own clef lies within these.
 using Costs = std::array<float, kKeys>;
 
 // From what the networks say of the signature as a whole, and from counting its signs.
@@ -27,6 +28,8 @@ Costs signature_costs(std::span<const Symbol* const> signs, int staff) {
   return costs;
 }
 
+bool starts_section(const std::vector<SpottedBar>& bars, std::size_t b) { return b == 0 || bars[b - 1].ends_section(); }
+
 int staves_with_keys(std::span<const Symbol* const> signs) {
   std::bitset<256> staves;
   for (const Symbol* symbol : signs) {
@@ -37,16 +40,49 @@ int staves_with_keys(std::span<const Symbol* const> signs) {
 
 }  // namespace
 
+std::map<const Symbol*, Clef> find_clefs(const std::vector<SpottedBar>& bars, const PartPlan& plan, int staff) {
+  constexpr float kRareClef = 0.7F, kMostCost = 7;
+  constexpr std::size_t kCommonClefs = 5;
+  std::vector<const Symbol*> symbols;
+  std::vector<Observation<kClefs.size()>> observations;
+  for (std::size_t b = 0; b < bars.size(); ++b) {
+    const SpottedBar& bar = bars[b];
+    for (int i = 0; i < count_of(bar.signs); ++i) {
+      const Symbol* symbol = bar.signs[i];
+      const Reading* reading = i < bar.carried && b > 0 ? bars[b - 1].reading : bar.reading;
+      const std::vector<int>& places = plan.staves.at(reading);
+      if (symbol->spot.family != Family::clef || symbol->spot.staff >= places.size() ||
+          places[symbol->spot.staff] != staff)
+        continue;
+      // A change at a line break is announced at the end of the line before.
+      const bool restated = bar.starts_system && i >= bar.carried && symbol->spot.x < bar.chords.front().x &&
+                            symbol->spot.x < kOpeningCells;
+      auto& observation = observations.emplace_back();
+      observation.change_cost = !restated || b == 0 ? 0 : starts_section(bars, b) ? 1.5F : 3.5F;
+      for (std::size_t c = 0; c < kClefs.size(); ++c) {
+        observation.costs[c] = std::min(kMostCost + 0.1F * symbol->cost(Head::clef, c), symbol->cost(Head::clef, c)) +
+                               (c < kCommonClefs ? 0 : kRareClef);
+      }
+      symbols.push_back(symbol);
+    }
+  }
+  const std::vector<int> choices = smooth_choices(observations);
+  std::map<const Symbol*, Clef> clefs;
+  for (std::size_t i = 0; i < symbols.size(); ++i) clefs[symbols[i]] = kClefs[choices[i]];
+  return clefs;
+}
+
 std::vector<int> find_keys(const std::vector<SpottedBar>& bars, const PartPlan& plan, int staff) {
   std::vector<Observation<kKeys>> observations(bars.size());
   for (std::size_t b = 0; b < bars.size(); ++b) {
     const SpottedBar& bar = bars[b];
-    const std::span signs = std::span(bar.signs).subspan(bar.carried), carried = std::span(bar.signs).first(bar.carried);
+    const std::span signs = std::span(bar.signs).subspan(bar.carried),
+                    carried = std::span(bar.signs).first(bar.carried);
     const int staves = bar.reading->staff_count(), shown = staves_with_keys(signs);
     Observation<kKeys>& observation = observations[b];
     observation.change_cost = 1e6F;
     if (!bar.starts_system && 2 * shown < staves) continue;
-    const bool new_section = b == 0 || bars[b - 1].barline != Barline::single || bars[b - 1].repeat_end;
+    const bool new_section = starts_section(bars, b);
     const bool announced = !bar.starts_system || 2 * staves_with_keys(carried) >= staves;
     observation.change_cost = announced ? 1 : new_section ? 3 : kUnannouncedChange;
     // Lead sheets often print their key on the first line only.
@@ -54,7 +90,9 @@ std::vector<int> find_keys(const std::vector<SpottedBar>& bars, const PartPlan& 
     const std::vector<int>& places = plan.staves.at(bar.reading);
     for (int s = 0; s < staves; ++s) {
       // The other staves together weigh a little less than its own, since an instrument may transpose.
-      const float weight = silent ? 0.05F : places[s] == staff ? 1 : 0.85F / static_cast<float>(std::max(1, staves - 1));
+      const float weight = silent               ? 0.05F
+                           : places[s] == staff ? 1
+                                                : 0.85F / static_cast<float>(std::max(1, staves - 1));
       const Costs costs = signature_costs(signs, s);
       for (int key = 0; key < kKeys; ++key) observation.costs[key] += weight * costs[key];
     }

@@ -1,0 +1,112 @@
+# shellcheck shell=bash
+# Installs and builds on demand. Sourced by ./run, ./train, ./test, .ci/run and bench/report.
+# Everything is installed into one cache folder outside the checkout. Messages go to standard error.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cache=${PRIMAVISTA_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/primavista}
+mkdir -p "$cache"
+
+verovio_version=6.3.0
+verovio_sha256=33dc3b6816896a649198acd7cce291f54636fbfffa893dd78d84c3073b40d87c
+
+digest() { cat "$@" | sha256sum | cut -c1-10; }
+
+# Runs a command one process at a time, and shows what it printed only if it fails.
+quietly() {
+  local output
+  if ! output=$(flock "$cache/lock" "$@" 2>&1 </dev/null); then
+    echo "$output" >&2
+    exit 1
+  fi
+}
+
+# once FOLDER MESSAGE COMMAND...: runs the command, which fills the folder, unless it has finished before.
+once() {
+  local folder=$1 message=$2
+  shift 2
+  [[ -e $folder/.complete ]] && return
+  exec 9>"$folder.lock"
+  flock 9
+  if [[ ! -e $folder/.complete ]]; then
+    echo "$message (once, into $folder)" >&2
+    rm -rf "$folder"
+    "$@"
+    touch "$folder/.complete"
+  fi
+  exec 9>&-
+}
+
+create_conda_environment() {
+  local prefix=$1 installer packages
+  shift
+  installer=$(type -P micromamba mamba conda "$cache/micromamba" | head -n 1) || true
+  if [[ -z $installer ]]; then
+    installer=$cache/micromamba
+    curl -fsSL -o "$installer.partial" \
+      "https://github.com/mamba-org/micromamba-releases/releases/latest/download/micromamba-linux-$(uname -m | sed s/x86_//)"
+    chmod +x "$installer.partial"
+    mv "$installer.partial" "$installer"
+  fi
+  mapfile -t packages < <(grep -hv '^#' "$@")
+  quietly "$installer" create --yes --prefix "$prefix" --override-channels --channel conda-forge "${packages[@]}"
+}
+
+# use_environment NAME...: installs the packages in environments/NAME.txt, and sets $prefix and PATH.
+use_environment() {
+  local lists=() name
+  for name in "$@"; do lists+=("$root/environments/$name.txt"); done
+  prefix=$cache/$name-$(digest "${lists[@]}")
+  once "$prefix" "Installing the $name's packages" create_conda_environment "$prefix" "${lists[@]}"
+  export PATH=$prefix/bin:$PATH
+}
+
+# build FOLDER CMAKE_OPTION...: configures the folder anew if the options or packages have changed, and builds it.
+build() {
+  local folder=$1
+  shift
+  local options=(-G Ninja "-DCMAKE_C_COMPILER=$prefix/bin/gcc" "-DCMAKE_CXX_COMPILER=$prefix/bin/g++" "$@")
+  if [[ ! -e $folder/options || $(<"$folder/options") != "$root ${options[*]}" ]]; then
+    echo "Building in $folder" >&2
+    quietly env "PKG_CONFIG_PATH=$prefix/share/pkgconfig" cmake --fresh -S "$root" -B "$folder" "${options[@]}"
+    echo "$root ${options[*]}" >"$folder/options"
+  fi
+  quietly cmake --build "$folder" --parallel "$(nproc)"
+}
+
+build_reader() {
+  use_environment reader
+  build "$root/build" "-DCMAKE_PREFIX_PATH=$prefix"
+}
+
+create_verovio() {
+  local work=$verovio/work
+  mkdir -p "$work"
+  quietly python -m pip download --no-deps --no-binary verovio --dest "$work" "verovio==$verovio_version"
+  sha256sum --check --quiet <<<"$verovio_sha256  $work/verovio-$verovio_version.tar.gz" >&2
+  tar -xzf "$work/verovio-$verovio_version.tar.gz" -C "$work"
+  quietly cmake -S "$root/cmake/verovio" -B "$work/build" -G Ninja "-DVEROVIO_SOURCE=$work/verovio-$verovio_version" \
+    "-DCMAKE_INSTALL_PREFIX=$verovio" "-DCMAKE_C_COMPILER=$prefix/bin/gcc" "-DCMAKE_CXX_COMPILER=$prefix/bin/g++"
+  quietly cmake --build "$work/build" --parallel "$(nproc)" --target install
+  rm -r "$work"
+}
+
+create_referees() {
+  quietly python -m venv --system-site-packages "$referees"
+  quietly "$referees/bin/python" -m pip install --requirement "$root/environments/referees.txt"
+}
+
+# Builds the trainer, tests and benchmarks too, into build/full.
+build_everything() {
+  use_environment reader trainer
+  verovio=$cache/verovio-$verovio_version-$(digest "$root/cmake/verovio/CMakeLists.txt")
+  once "$verovio" "Building Verovio" create_verovio
+  export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$root
+  build "$root/build/full" "-DCMAKE_PREFIX_PATH=$prefix;$verovio" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
+    -DPRIMAVISTA_TRAINER=ON -DPRIMAVISTA_TESTS=ON
+}
+
+# Sets $referees to a Python environment with music21, musicdiff, Verovio and PyTorch. Call build_everything first.
+use_referees() {
+  referees=$prefix-referees-$(digest "$root/environments/referees.txt")
+  once "$referees" "Installing the referees" create_referees
+}

@@ -1,0 +1,67 @@
+#include "reader/staff_context.h"
+
+#include "reader/smoothing.h"
+
+namespace primavista {
+
+bool StaffContext::holds(const Chord& chord) const {
+  return !chord.is_rest() &&
+         std::ranges::any_of(chord.symbols, [&](const Symbol* symbol) { return symbol->spot.staff == staff_; });
+}
+
+void StaffContext::begin_system(std::span<const SpottedBar> bars, int staff) {
+  constexpr float kChange = 3, kShifted = 0.3F, kMostCost = 8;
+  staff_ = staff;
+  std::vector<const Chord*> chords;
+  std::vector<Observation<5>> observations = {{{kChange / 2, kChange / 2, 0, kChange / 2, kChange / 2}, 0}};
+  for (const SpottedBar& bar : bars) {
+    for (const Chord& chord : bar.chords) {
+      if (!holds(chord)) continue;
+      chords.push_back(&chord);
+      Chord own;
+      std::ranges::copy_if(chord.symbols, std::back_inserter(own.symbols),
+                           [&](const Symbol* s) { return s->spot.staff == staff; });
+      Observation<5>& observation = observations.emplace_back();
+      observation.change_cost = kChange;
+      for (int i = 0; i < 5; ++i)
+        observation.costs[i] = std::min(kMostCost, own.cost(Head::octave_line, i)) + (i == 2 ? 0 : kShifted);
+    }
+  }
+  const std::vector<int> choices = smooth_choices(observations);
+  octave_lines_.clear();
+  for (std::size_t i = 0; i < chords.size(); ++i) octave_lines_[chords[i]] = choices[i + 1] - 2;
+}
+
+StaffBar StaffContext::begin_bar(const SpottedBar& bar, const MeteredBar& metered) {
+  StaffBar result;
+  clefs_by_x_ = {{-1e9F, clef_}};
+  result.clefs.push_back({0, clef_});
+  const auto own = [&](const Chord& chord) { return chord.is_rest() ? chord.staff == staff_ : holds(chord); };
+  for (const Symbol* symbol : std::span(bar.signs).subspan(bar.carried)) {
+    if (!clefs_.contains(symbol)) continue;
+    const float x = symbol->spot.x;
+    clefs_by_x_[x] = clef_ = clefs_.at(symbol);
+    const auto next = std::ranges::find_if(metered.timing.chords,
+                                           [&](const TimedChord& t) { return own(*t.chord) && t.chord->x > x; });
+    const bool first = std::ranges::none_of(bar.chords, [&](const Chord& chord) { return own(chord) && chord.x < x; });
+    result.clefs.push_back({first                                 ? Fraction()
+                            : next == metered.timing.chords.end() ? metered.length
+                                                                  : next->onset,
+                            clef_});
+  }
+  for (const TimedChord& timed : metered.timing.chords) {
+    if (holds(*timed.chord)) result.octave_lines.push_back({timed.onset, octave_lines_.at(timed.chord)});
+  }
+  if (result.octave_lines.empty()) result.octave_lines.push_back({0, 0});
+  return result;
+}
+
+Pitch StaffContext::pitch_of(const Symbol& note, const Chord& chord) const {
+  constexpr int kHighestDegree = 69;
+  const int middle =
+      std::prev(clefs_by_x_.upper_bound(chord.x))->second.middle_line_degree() + 7 * octave_lines_.at(&chord);
+  const int row = note.spot.row + note.best(Head::row_error) - kMostRowError;
+  return {std::clamp(middle + kMiddleRow - row, 0, kHighestDegree)};
+}
+
+}  // namespace primavista

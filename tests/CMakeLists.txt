@@ -1,0 +1,18 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+function(add_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${arg_SOURCES})
+  target_compile_options(${name} PRIVATE -O0)
+  target_compile_definitions(${name} PRIVATE PRIMAVISTA_ROOT="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${name} PRIVATE primavista primavista_oracle GTest::gtest_main ${arg_LIBRARIES})
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST)
+endfunction()
+
+add_tests(reader-tests SOURCES support.cpp score_test.cpp kern_test.cpp musicxml_test.cpp layout_test.cpp decode_test.cpp
+          reader_test.cpp synth_test.cpp LIBRARIES primavista_train)
+add_tests(trainer-tests SOURCES support.cpp train_test.cpp LIBRARIES primavista_export)
+
+add_test(NAME CommandLine COMMAND python ${CMAKE_CURRENT_SOURCE_DIR}/command_line_test.py)
+set_tests_properties(CommandLine PROPERTIES ENVIRONMENT "PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};FONTS=${VEROVIO_DATA_DIR}/fonts")
