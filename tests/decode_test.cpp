@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "oracle.h"
+#include "score/normal_form.h"
 #include "score/walk.h"
 #include "support.h"
 
@@ -82,12 +83,12 @@ TEST(OraclePage, GivesBackTheExampleInAnyHouseStyle) {
 }
 
 TEST(Decode, ABeamAcrossTheStavesStaysInOneVoice) {
-  const Score score = read_score(
-      "**kern\t**kern\n*clefF4\t*clefG2\n*M2/4\t*M2/4\n2CC\t8E</L\n.\t8G</"
-      "\n.\t8e\\\n.\t8g\\J\n=\t=\n*-\t*-\n!!!RDF**kern: < = below\n",
-      Format::kern);
+  Score score = kern("*clefF4&*clefG2 *M2/4&*M2/4 2CC&8E/L .&8G/ .&8e\\ .&8g\\J =&=");
+  for (const int index : {0, 1}) score.bars[0].staves[0].voices[0][index].notes[0].staff_shift = 1;
+  score.bars.resize(6, score.bars[0]);
+  normalize(score);
   const Score read = decode(readings_of(score), 1);
-  EXPECT_EQ(notes_of(read), "E3:1/8 G3:1/8 E4:1/8 G4:1/8 | C2:1/2");
+  EXPECT_EQ(notes_of(excerpt(read, 0, 1)), "E3:1/8 G3:1/8 E4:1/8 G4:1/8 | C2:1/2");
   EXPECT_EQ(timeline_of(read), timeline_of(score));
 }
 
@@ -174,10 +175,12 @@ TEST(Decode, RandomAnswersStillGiveAValidScore) {
       for (std::size_t i = 1; i < voice.size(); ++i) EXPECT_LE(voice[i - 1].end(), voice[i].onset) << "seed " << seed;
       EXPECT_LE(voice.back().end(), score.bars[place.bar].length) << "seed " << seed;
     });
-    EXPECT_EQ(timeline_of(read_score(write_score(score, Format::kern), Format::kern)), timeline_of(score))
-        << "seed " << seed;
-    EXPECT_EQ(timeline_of(read_score(write_score(score, Format::musicxml), Format::musicxml)), timeline_of(score))
-        << "seed " << seed;
+    for (const Format format : {Format::kern, Format::musicxml}) {
+      std::vector<std::string> changed;
+      std::ranges::set_symmetric_difference(timeline_of(read_score(write_score(score, format), format)),
+                                            timeline_of(score), std::back_inserter(changed));
+      EXPECT_EQ(changed, std::vector<std::string>()) << "seed " << seed << extension_of(format);
+    }
   }
 }
 

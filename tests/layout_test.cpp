@@ -47,7 +47,7 @@ float worst_line_error(const Image& image) {
   const InkPage page = extract_ink(image).value();
   float worst = 0;
   for (const System& system : group_staves(page, find_staves(page)).systems) {
-    const Image strip = cut_strip(page, system, 0).ink;
+    const Image strip = cut_strip(page, system, find_uprights(page, system), 0).ink;
     for (int start = 100; start + 250 < strip.width; start += 200) {
       for (const int line : {-2, 2}) {
         float weight = 0, moment = 0;
@@ -68,7 +68,7 @@ float worst_line_error(const Image& image) {
 const std::string kFiveGrandStaves = "o=o o=o o=o o=o o=o";
 
 TEST(Layout, FindsGrandStavesAtAnyResolution) {
-  for (const float scale : {0.4F, 1.F, 1.6F}) {
+  for (const float scale : {0.4F, 0.8F, 1.45F}) {
     const Image page = resample(minuet(), scale, [](Point p) { return p; });
     EXPECT_EQ(pattern_of(page), kFiveGrandStaves) << scale;
     EXPECT_LT(worst_line_error(page), 0.7) << scale;
@@ -81,6 +81,13 @@ TEST(Layout, StraightensATurnedAndBentPage) {
   });
   EXPECT_EQ(pattern_of(page), kFiveGrandStaves);
   EXPECT_LT(worst_line_error(page), 0.9);
+}
+
+TEST(Layout, FindsBarlinesThatAreNotSquareToTheStaves) {
+  const Image image = resample(minuet(), 0.7F, [](Point p) { return Point{p.x - 0.06F * (p.y - 1100), p.y}; });
+  EXPECT_EQ(pattern_of(image), kFiveGrandStaves);
+  const InkPage page = extract_ink(image).value();
+  EXPECT_NEAR(find_uprights(page, group_staves(page, find_staves(page)).systems.at(1)).lean, 0.06, 0.012);
 }
 
 TEST(Layout, SeesThroughAShadow) {

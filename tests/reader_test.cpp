@@ -24,6 +24,19 @@ TEST(Reader, GivesTheSameResultOnAnyNumberOfThreads) {
             write_score(reader.read(page, {5}).score, Format::kern));
 }
 
+TEST(Reader, ReadsAPageWhicheverWayUpItIs) {
+  const Reader reader(kModel);
+  Image page = ImageFile(kPage).load();
+  const std::string upright = write_score(reader.read(page).score, Format::kern);
+  for (int turns = 1; turns < 4; ++turns) {
+    const Image before = std::exchange(page, Image(page.height, page.width));
+    for (int y = 0; y < page.height; ++y) {
+      for (int x = 0; x < page.width; ++x) page.at(x, y) = before.at(y, page.width - 1 - x);
+    }
+    EXPECT_EQ(write_score(reader.read(page).score, Format::kern), upright) << turns;
+  }
+}
+
 TEST(Reader, ABadFileCostsOnlyItself) {
   const Transcription result = Reader(kModel).read(std::array{kPage, kRoot / "examples/minuet.krn", kPage});
   EXPECT_EQ(result.score.bars.size(), 64);

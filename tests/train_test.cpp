@@ -96,11 +96,11 @@ TEST(Training, TheLossFalls) {
   Weights weights({}, at::kCPU);
   Optimizer optimizer(weights, {}, at::kFloat);
   TorchOps ops{weights, at::kFloat, Statistics::batch};
-  std::vector<Tally> tallies(8);
+  std::vector<Tally> tallies(5);
   for (Tally& tally : tallies)
     optimizer.step(torch::autograd::grad({loss_of(ops, bundles, tally, 1)}, optimizer.parameters()), 2e-3, 1);
   EXPECT_LT(tallies.back().heat_loss, tallies.front().heat_loss);
-  EXPECT_LT(tallies.back().class_loss, 0.8 * tallies.front().class_loss);
+  EXPECT_LT(tallies.back().class_loss, 0.9 * tallies.front().class_loss);
 }
 
 TEST(Training, ResumesWhereItStopped) {

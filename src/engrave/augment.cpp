@@ -19,10 +19,6 @@ void keep_staves(Score& score, int first, int count) {
   }
   score.parts = parts;
   for (Bar& bar : score.bars) bar.staves = {bar.staves.begin() + first, bar.staves.begin() + first + count};
-  for_each_event(score, [&](Event& event, Place place) {
-    for (Note& note : event.notes)
-      note.staff_shift = std::clamp(place.staff + note.staff_shift, 0, count - 1) - place.staff;
-  });
 }
 
 void choose_staves(Score& score, Random& random) {

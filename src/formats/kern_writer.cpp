@@ -88,9 +88,9 @@ class KernWriter {
       const Bar* before = i > 0 ? &score_.bars[i - 1] : nullptr;
       meter = bar.meter.value_or(meter);
       const bool pickup = i == 0 && bar.length < meter.length() && score_.bars.size() > 1;
+      set_voices([&](int s) { return std::min(staves_[s].voices, count_of(bar.staves[s].voices)); });
       write_clefs(bar, 0);
       if (!before) write_signatures(bar);
-      set_voices([&](int s) { return std::min(staves_[s].voices, count_of(bar.staves[s].voices)); });
       if (bar.new_system || bar.new_page) out_ += bar.new_page ? "!!LO:PB:g=original\n" : "!!LO:LB:g=original\n";
       if (!pickup || bar.repeat_start) write_all(concat('=', pickup ? 0 : number++, barline_style(before, &bar)));
       if (bar.doubtful) out_ += "!! Check this bar: it did not fit its meter.\n";

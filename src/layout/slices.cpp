@@ -23,32 +23,68 @@ Grid<float> pieces_of(const InkPage& page, int width) {
   return pieces;
 }
 
-// The slope along which thin lines carry on from piece to piece. Each distance asked covers one staff space of
-// rise, or less, so that no line is taken for its neighbour.
-float page_slope(const Grid<float>& pieces, int width, float space) {
+// How well thin lines carry on from each piece to the next but one: [band][piece][rise + reach].
+// The reach is under half a staff space, so that no line is taken for its neighbour.
+std::vector<Grid<float>> agreements_of(const Grid<float>& pieces, float space, int band_px, int reach) {
   const int half = std::max(1, nearest(space / 2));
-  Grid<float> lines(pieces.width, pieces.height);
+  Grid<float> lines(pieces.width + 2 * reach, pieces.height);
   for (int piece = 0; piece < pieces.height; ++piece) {
     const float* ink = pieces.row(piece);
+    float* line = lines.row(piece) + reach;
     for (int y = half; y < pieces.width - half; ++y)
-      lines.at(y, piece) = std::max(0.F, ink[y] - std::max(ink[y - half], ink[y + half]));
+      line[y] = std::max(0.F, ink[y] - std::max(ink[y - half], ink[y + half]));
   }
-  float slope = 0;
-  for (const int apart : {2, 8}) {
-    const auto run = static_cast<float>(apart * width);
-    const int reach = std::max(1, nearest(std::min(kSteepestSlope * run, 0.45F * space))), guess = nearest(slope * run);
-    float best = 0;
-    for (int rise = guess - reach; rise <= guess + reach; ++rise) {
-      float agreement = 0;
-      const int first = std::max(0, -rise), last = std::min(lines.width, lines.width - rise);
-      for (int piece = 0; piece + apart < lines.height && first < last; piece += 2) {
-        agreement += std::transform_reduce(lines.row(piece) + first, lines.row(piece) + last,
-                                           lines.row(piece + apart) + first + rise, 0.F);
+  std::vector<Grid<float>> bands;
+  for (int top = 0; top < pieces.width; top += band_px) {
+    Grid<float>& band = bands.emplace_back(2 * reach + 1, pieces.height);
+    for (int piece = 0; piece + 2 < pieces.height; ++piece) {
+      float* sums = band.row(piece + 1);
+      for (int y = top; y < std::min(top + band_px, pieces.width); ++y) {
+        const float line = lines.at(y + reach, piece), *next = &lines.at(y, piece + 2);
+        for (int rise = 0; rise <= 2 * reach && line > 0; ++rise) sums[rise] += line * next[rise];
       }
-      if (agreement > best) std::tie(best, slope) = std::pair(agreement, static_cast<float>(rise) / run);
     }
   }
-  return slope;
+  return bands;
+}
+
+// The rise, to a fraction of a pixel, at which the agreements peak.
+float best_rise(const std::vector<float>& sums) {
+  const auto peak = std::ranges::max_element(sums);
+  if (*peak <= 0) return 0;
+  const auto rise = static_cast<float>(peak - sums.begin() - count_of(sums) / 2);
+  if (peak == sums.begin() || peak + 1 == sums.end()) return rise;
+  return rise + (peak[1] - peak[-1]) / (2 * std::max(1e-6F, 2 * *peak - peak[1] - peak[-1]));
+}
+
+// The page's slope, and each band's in each slice, which leans on its neighbours' and a little on the page's.
+void find_slopes(const Grid<float>& pieces, int width, float space, Slices& slices) {
+  constexpr int kPiecesAround = 7;
+  const int reach = std::max(1, nearest(2 * kSteepestSlope * space));
+  const std::vector<Grid<float>> bands = agreements_of(pieces, space, slices.band_px, reach);
+  const auto add = [&](std::vector<float>& sums, int band, int piece, float weight) {
+    for (int rise = 0; rise < count_of(sums); ++rise) sums[rise] += weight * bands[band].at(rise, piece);
+  };
+  std::vector<float> page(2 * reach + 1);
+  for (int band = 0; band < count_of(bands); ++band) {
+    for (int piece = 0; piece < pieces.height; ++piece)
+      add(page, band, piece, 2.F / static_cast<float>(count_of(bands) * pieces.height));
+  }
+  slices.slope = best_rise(page) / static_cast<float>(2 * width);
+  slices.slopes = {count_of(bands), slices.ink.height};
+  for (int slice = 0; slice < slices.ink.height; ++slice) {
+    const int centre = slice * kPiecesPerSlice + 1;
+    for (int band = 0; band < count_of(bands); ++band) {
+      std::vector<float> sums = page;
+      for (int near = std::max(0, band - 1); near < std::min(band + 2, count_of(bands)); ++near) {
+        for (int piece = std::max(0, centre - kPiecesAround);
+             piece < std::min(centre + kPiecesAround + 1, pieces.height); ++piece) {
+          add(sums, near, piece, 1 - static_cast<float>(std::abs(piece - centre)) / (kPiecesAround + 1));
+        }
+      }
+      slices.slopes.at(band, slice) = best_rise(sums) / static_cast<float>(2 * width);
+    }
+  }
 }
 
 }  // namespace
@@ -66,20 +102,22 @@ float Slices::line_at(int slice, float y, float space) const {
 Slices slice_page(const InkPage& page) {
   const int width = std::max(1, nearest(page.space_px));
   const Grid<float> pieces = pieces_of(page, width);
-  Slices slices{{pieces.width, pieces.height / kPiecesPerSlice},
-                width * kPiecesPerSlice,
-                page_slope(pieces, width, page.space_px)};
+  Slices slices{{pieces.width, pieces.height / kPiecesPerSlice}, width * kPiecesPerSlice, 6 * width, {}};
+  find_slopes(pieces, width, page.space_px, slices);
   // Smoothing lets a line be found a little off its place.
   const int radius = std::max(1, nearest(page.space_px / 9));
   for (int piece = 0; piece < slices.ink.height * kPiecesPerSlice; ++piece) {
-    const int rise = nearest(slices.slope * static_cast<float>((piece % kPiecesPerSlice - 1) * width));
-    float* target = slices.ink.row(piece / kPiecesPerSlice);
-    for (int tap = -radius; tap <= radius; ++tap) {
-      const float weight = static_cast<float>(radius + 1 - std::abs(tap)) /
-                           static_cast<float>((radius + 1) * (radius + 1) * kPiecesPerSlice);
-      const int shift = rise + tap, end = std::min(pieces.width, pieces.width - shift);
-      const float* source = pieces.row(piece);
-      for (int y = std::max(0, -shift); y < end; ++y) target[y] += weight * source[y + shift];
+    const int slice = piece / kPiecesPerSlice;
+    const float* source = pieces.row(piece);
+    float* target = slices.ink.row(slice);
+    for (int top = 0; top < pieces.width; top += slices.band_px) {
+      const int rise = nearest(slices.slope_at(slice, top) * static_cast<float>((piece % kPiecesPerSlice - 1) * width));
+      for (int tap = -radius; tap <= radius; ++tap) {
+        const float weight = static_cast<float>(radius + 1 - std::abs(tap)) /
+                             static_cast<float>((radius + 1) * (radius + 1) * kPiecesPerSlice);
+        const int shift = rise + tap, end = std::min({top + slices.band_px, pieces.width, pieces.width - shift});
+        for (int y = std::max(top, -shift); y < end; ++y) target[y] += weight * source[y + shift];
+      }
     }
   }
   return slices;

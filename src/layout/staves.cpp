@@ -15,6 +15,7 @@ using Knot = StaffCurve::Knot;
 constexpr std::array kSizes = {0.66F, 0.71F,  0.76F, 0.81F, 0.86F, 0.91F, 0.955F,
                                1.F,   1.045F, 1.1F,  1.16F, 1.23F, 1.31F, 1.4F};
 constexpr float kBreakEven = 0.22F;  // A staff is followed through slices that fit at least this well, on average.
+constexpr float kLeastRuled = 0.42F;
 constexpr int kMostStaves = 80;
 
 // How well five lines fit at each row of each slice, from 0 to 1, and at which spacing.
@@ -69,7 +70,7 @@ class Tracker {
         fits_(fits),
         space_(space),
         totals_(fits.fit.width, fits.fit.height),
-        rise_(nearest(slices.slope * static_cast<float>(slices.width_px))),
+
         reach_(std::max(1, nearest(0.3F * space))) {}
 
   // Each slice's row, from the last slice of the path backward. Empty when no path is worth following.
@@ -84,7 +85,7 @@ class Tracker {
       int from = -1;
       float best = 0;
       for (int step = -reach_; step <= reach_ && slice > 0; ++step) {
-        const int row = y - rise_ + step;
+        const int row = y - rise_at(slice, y) + step;
         if (row < 0 || row >= totals_.width) continue;
         const float total = totals_.at(row, slice - 1) - bend_cost(step);
         if (total > best) std::tie(best, from) = std::pair(total, row);
@@ -100,16 +101,23 @@ class Tracker {
   }
 
  private:
+  int rise_at(int slice, int y) const {
+    return nearest(slices_.slope_at(slice, y) * static_cast<float>(slices_.width_px));
+  }
   float bend_cost(int step) const { return 6 * static_cast<float>(step * step) / (space_ * space_); }
 
   void advance(int slice) {
     float* total = totals_.row(slice);
     const int rows = totals_.width;
     std::fill_n(total, rows, 0.F);
-    for (int step = -reach_; step <= reach_ && slice > 0; ++step) {
-      const int shift = step - rise_, end = std::min(rows, rows - shift);
-      const float *before = totals_.row(slice - 1), cost = bend_cost(step);
-      for (int y = std::max(0, -shift); y < end; ++y) total[y] = std::max(total[y], before[y + shift] - cost);
+    for (int top = 0; top < rows && slice > 0; top += slices_.band_px) {
+      const float* before = totals_.row(slice - 1);
+      const int rise = rise_at(slice, top);
+      for (int step = -reach_; step <= reach_; ++step) {
+        const int shift = step - rise, end = std::min({top + slices_.band_px, rows, rows - shift});
+        const float cost = bend_cost(step);
+        for (int y = std::max(top, -shift); y < end; ++y) total[y] = std::max(total[y], before[y + shift] - cost);
+      }
     }
     const float* fit = fits_.fit.row(slice);
     for (int y = 0; y < rows; ++y) total[y] += fit[y] - kBreakEven;
@@ -119,7 +127,6 @@ class Tracker {
   Fits& fits_;
   float space_;
   Grid<float> totals_;
-  int rise_;
   int reach_;
 };
 
@@ -214,6 +221,29 @@ bool is_staff(const std::vector<Knot>& knots) {
   return spaces[spaces.size() * 3 / 4] < 1.2F * spaces[spaces.size() / 4];
 }
 
+// The share of a staff's length in which it is plainly ruled: at least four thin lines, each going on sideways.
+// Text, textures and a page on its side can fit a comb on average, but not point by point.
+float ruled_share(const InkPage& page, const StaffCurve& staff, float line_strength) {
+  constexpr int kColumns = 200;
+  int ruled = 0;
+  for (int column = 0; column < kColumns; ++column) {
+    const float x = std::lerp(staff.left, staff.right, static_cast<float>(column) / kColumns),
+                space = staff.at(x).space;
+    std::array<bool, 5> lines = {true, true, true, true, true};
+    for (const float aside : {-0.3F, 0.F, 0.3F}) {
+      const Knot knot = staff.at(x + aside * space);
+      for (int line = 0; line < 5; ++line) {
+        const float y = knot.y + static_cast<float>(line - 2) * space, near = 0.12F * space;
+        const float ink = std::max({page.at(knot.x, y - near), page.at(knot.x, y), page.at(knot.x, y + near)});
+        const float paper = std::min(page.at(knot.x, y - space / 2), page.at(knot.x, y + space / 2));
+        lines[line] = lines[line] && ink - paper > std::max(0.4F * line_strength, 0.4F * ink);
+      }
+    }
+    ruled += std::ranges::count(lines, true) >= 4;
+  }
+  return static_cast<float>(ruled) / kColumns;
+}
+
 // A long run of high or low notes has ledger lines enough to pass for a staff. It lies against its own, longer one.
 bool is_ledger_run(const StaffCurve& candidate, const std::vector<StaffCurve>& staves) {
   const Knot centre = candidate.centre();
@@ -258,7 +288,7 @@ std::vector<StaffCurve> find_staves(const InkPage& page) {
     staff.left = find_end(page, staff, std::ranges::find_if(staff.knots, clear)->x, -1, fits.line_strength);
     staff.right =
         find_end(page, staff, std::find_if(staff.knots.rbegin(), staff.knots.rend(), clear)->x, 1, fits.line_strength);
-    if (is_ledger_run(staff, staves)) continue;
+    if (ruled_share(page, staff, fits.line_strength) < kLeastRuled || is_ledger_run(staff, staves)) continue;
     for (const auto& [slice, y] : path) tracker.forbid(slice, static_cast<float>(y), 5.5F * staff.centre().space);
     staves.push_back(std::move(staff));
   }

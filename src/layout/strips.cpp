@@ -4,41 +4,45 @@
 
 namespace primavista {
 
-Strip cut_strip(const InkPage& page, const System& system, int staff) {
+Strip cut_strip(const InkPage& page, const System& system, const Uprights& uprights, int staff) {
   constexpr float kMargin = 2.5F;
-  // A system's x runs along its staves, so that notes on one upright line share it.
-  float slope = 0, space = 0, left = 1e9F, right = -1e9F;
+  // A system's x is that of its top staff, carried down along the uprights.
+  const StaffCurve &top = system.staves.front(), &curve = system.staves[staff];
+  const auto slip = [&](const StaffCurve& to, float x) { return uprights.lean_at(x) * (to.at(x).y - top.at(x).y); };
+  float space = 0, left = 1e9F, right = -1e9F;
+  for (const StaffCurve& each : system.staves) space = std::max(space, each.centre().space);
   for (const StaffCurve& each : system.staves) {
-    slope += each.slope() / static_cast<float>(system.staves.size());
-    space = std::max(space, each.centre().space);
+    left = std::min(left, each.left - slip(each, each.left) - kMargin * space);
+    right = std::max(right, each.right - slip(each, each.right) + kMargin * space);
   }
-  for (const StaffCurve& each : system.staves) {
-    left = std::min(left, each.left + slope * each.at(each.left).y - kMargin * space);
-    right = std::max(right, each.right + slope * each.at(each.right).y + kMargin * space);
-  }
-  const StaffCurve& curve = system.staves[staff];
   const float own_space = curve.centre().space, step = own_space / kSpacePx;
   const int width = (nearest((right - left) / step) / kStripWidthStepPx + 1) * kStripWidthStepPx;
   Strip strip{{width, kStripHeightPx}, own_space / space};
 
   // Each pixel is the mean of two by two samples, drawn closer together when the page has few pixels to spare.
+  struct Column {
+    float x, y;                   // On the middle line.
+    float right_step, down_step;  // For each row of the strip.
+  };
   const float spread = std::clamp((step - 0.8F) / 2.4F / step, 0.F, 0.25F);
-  std::vector<StaffCurve::Knot> columns;
-  for (int x = 0; x < 2 * width; ++x) {
-    const int pixel = x / 2;
-    const float along = left + step * (static_cast<float>(pixel) + 0.5F + (x % 2 == 0 ? -spread : spread));
-    columns.push_back(curve.at(along - slope * curve.at(along - slope * curve.centre().y).y));
+  std::vector<Column> columns;
+  for (int x = 0; x < width; ++x) {
+    for (const float offset : {-spread, spread}) {
+      const float along = left + step * (static_cast<float>(x) + 0.5F + offset), lean = uprights.lean_at(along);
+      const StaffCurve::Knot knot = curve.at(along + slip(curve, along));
+      const float down = knot.space / kSpacePx / (1 - lean * curve.slope());
+      columns.push_back({knot.x, knot.y, lean * down, down});
+    }
   }
   for (int y = 0; y < kStripHeightPx; ++y) {
-    const float middle = static_cast<float>(y) + 0.5F - kMiddleLinePx;
-    const auto sample = [&](const StaffCurve::Knot& column, float offset) {
-      const float down = (middle + offset) * column.space / kSpacePx;
-      return page.at(column.x - slope * down, column.y + down);
+    const float above = static_cast<float>(y) + 0.5F - kMiddleLinePx - spread, below = above + 2 * spread;
+    const auto sample = [&](const Column& column, float rows) {
+      return page.at(column.x + column.right_step * rows, column.y + column.down_step * rows);
     };
-    const StaffCurve::Knot* column = columns.data();
+    const Column* column = columns.data();
     for (int x = 0; x < width; ++x, column += 2) {
-      const float sum = sample(column[0], -spread) + sample(column[1], -spread) + sample(column[0], spread) +
-                        sample(column[1], spread);
+      const float sum =
+          sample(column[0], above) + sample(column[1], above) + sample(column[0], below) + sample(column[1], below);
       strip.ink.at(x, y) = static_cast<std::uint8_t>(sum / 4);
     }
   }

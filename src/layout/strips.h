@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "layout/systems.h"
+#include "layout/uprights.h"
 
 namespace primavista {
 
@@ -12,6 +12,6 @@ struct Strip {
   float stretch = 1;  // Turns this strip's x into the system's: a small staff has been enlarged more than the rest.
 };
 
-Strip cut_strip(const InkPage& page, const System& system, int staff);
+Strip cut_strip(const InkPage& page, const System& system, const Uprights& uprights, int staff);
 
 }  // namespace primavista

@@ -8,6 +8,7 @@ namespace primavista {
 namespace {
 
 constexpr float kInk = 70;
+constexpr float kMostSkew = 0.1F;
 
 // Whether ink runs down from one staff to the other at their left ends, as a line, a bracket or a brace.
 bool tied_at_left(const InkPage& page, const StaffCurve& upper, const StaffCurve& lower) {
@@ -30,7 +31,8 @@ bool tied_at_left(const InkPage& page, const StaffCurve& upper, const StaffCurve
 }
 
 // How many straight lines run from the top of one staff to the bottom of the other, past their signatures.
-int joined_barlines(const InkPage& page, const StaffCurve& upper, const StaffCurve& lower) {
+// `skew` is how far they lean from square to the staves.
+int joined_barlines(const InkPage& page, const StaffCurve& upper, const StaffCurve& lower, float skew) {
   constexpr int kSamples = 60;
   const float space = upper.centre().space, near = std::max(1.F, 0.1F * space);
   const float first = std::max(upper.left, lower.left) + 5 * space,
@@ -41,7 +43,7 @@ int joined_barlines(const InkPage& page, const StaffCurve& upper, const StaffCur
     const float top = upper.at(x).y - 1.8F * space, height = lower.at(x).y + 1.8F * space - top;
     int gaps = 0;
     for (int i = 0; i <= kSamples && gaps <= kSamples / 10; ++i) {
-      const float down = height * static_cast<float>(i) / kSamples, along = x - down * upper.slope();
+      const float down = height * static_cast<float>(i) / kSamples, along = x + down * (skew - upper.slope());
       gaps += std::max({page.at(along - near, top + down), page.at(along, top + down),
                         page.at(along + near, top + down)}) < kInk;
     }
@@ -77,7 +79,14 @@ Layout group_staves(const InkPage& page, const std::vector<StaffCurve>& staves) 
   Layout layout;
   if (staves.empty()) return layout;
   const auto link = [&](const StaffCurve& upper, const StaffCurve& lower) {
-    const int barlines = joined_barlines(page, upper, lower);
+    int barlines = joined_barlines(page, upper, lower, 0);
+    const float pace = 0.3F * page.space_px / (lower.centre().y - upper.centre().y + 4 * page.space_px);
+    for (int i = 1; barlines == 0 && pace > 0 && static_cast<float>(i) * pace < kMostSkew; ++i) {
+      for (const int side : {-i, i}) {
+        const int count = joined_barlines(page, upper, lower, static_cast<float>(side) * pace);
+        if (count >= 2) barlines = count;
+      }
+    }
     const bool tied = barlines >= 2 || tied_at_left(page, upper, lower);
     return std::pair(tied, tied && barlines >= 1);
   };

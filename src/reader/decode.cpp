@@ -74,9 +74,12 @@ void return_to_own_staff(StaffBar& upper, StaffBar& lower) {
     std::vector<Voice>&blank = (shift > 0 ? upper : lower).voices, &full = (shift > 0 ? lower : upper).voices;
     if (!blank.empty() || full.size() < 2) continue;
     const auto voice = shift > 0 ? full.begin() : std::prev(full.end());
-    if (std::ranges::any_of(*voice, &Event::is_rest)) continue;
+    if (std::ranges::any_of(*voice, [](const Event& event) {
+          return event.is_rest() || std::ranges::any_of(event.notes, &Note::staff_shift);
+        }))
+      continue;
     for (Event& event : *voice) {
-      for (Note& note : event.notes) note.staff_shift += shift;
+      for (Note& note : event.notes) note.staff_shift = shift;
     }
     blank.push_back(std::move(*voice));
     full.erase(voice);

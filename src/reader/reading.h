@@ -52,6 +52,7 @@ struct Reading {
 };
 
 inline constexpr float kUnlinked = -12;
+inline constexpr float kOpeningCells = 16;  // A system's own clefs lie within these.
 
 struct SpottedStrip {
   std::vector<Spot> spots;

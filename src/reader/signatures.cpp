@@ -7,7 +7,6 @@ namespace {
 
 constexpr int kKeys = 15;
 constexpr float kUnannouncedChange = 6;
-constexpr float kOpeningCells = 16;  // A system's own clef lies within these.
 using Costs = std::array<float, kKeys>;
 
 // From what the networks say of the signature as a whole, and from counting its signs.

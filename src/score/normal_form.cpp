@@ -101,8 +101,16 @@ void normalize(Score& score) {
   for (Bar& bar : score.bars) {
     for (StaffBar& staff : bar.staves) order_voices(staff.voices);
   }
-  for_each_voice(score, [](Voice& voice, Place) {
-    for (Event& event : voice) std::ranges::stable_sort(event.notes, {}, &Note::pitch);
+  std::vector<std::pair<int, int>> part_spans;
+  for (const Part& part : score.parts)
+    part_spans.insert(part_spans.end(), part.staves, {count_of(part_spans), count_of(part_spans) + part.staves - 1});
+  for_each_voice(score, [&](Voice& voice, Place place) {
+    const auto [top, bottom] = part_spans[place.staff];
+    for (Event& event : voice) {
+      std::ranges::stable_sort(event.notes, {}, &Note::pitch);
+      for (Note& note : event.notes)
+        note.staff_shift = std::clamp(place.staff + note.staff_shift, top, bottom) - place.staff;
+    }
     trim_beams(voice);
     if (!tuplets_are_paired(voice)) group_tuplets(voice);
   });
