@@ -105,7 +105,9 @@ std::string kern_duration(Fraction length) { return duration_text(value_for(leng
 
 std::string kern_token(const Voice& voice, int index) {
   const Event& event = voice[index];
-  const bool as_written = event.is_grace() || event.value.length() == event.length;
+  // Duplets and the like are written with dots, as is usual in **kern.
+  const bool as_written =
+      event.is_grace() || (event.value.length() == event.length && value_for(event.length).tuplet != Tuplet{});
   const std::string duration = as_written ? duration_text(event.value) : kern_duration(event.length);
   std::string token(event.slur_starts.size(), '(');
   for (int i = 0; i < std::max(1, count_of(event.notes)); ++i) {

@@ -22,8 +22,11 @@ bool tied_at_left(const InkPage& page, const StaffCurve& upper, const StaffCurve
   for (int y = top; y < bottom; ++y) {
     for (std::size_t i = 0; i < crossed.size(); ++i) {
       const float aside = std::min(crossed[i > 0 ? i - 1 : i], crossed[std::min(i + 1, crossed.size() - 1)]);
-      next[i] = std::min(crossed[i], aside + 0.1F) +
-                (page.at(left + static_cast<float>(i), static_cast<float>(y)) < kInk ? 1.F : 0.F);
+      // A line stands out from both sides; the shadow of a book's spine does not.
+      const auto ink = [&](float offset) {
+        return page.at(left + static_cast<float>(i) + offset * space, static_cast<float>(y));
+      };
+      next[i] = std::min(crossed[i], aside + 0.1F) + (ink(0) - (ink(-0.7F) + ink(0.7F)) / 2 < 0.7F * kInk ? 1.F : 0.F);
     }
     std::swap(crossed, next);
   }

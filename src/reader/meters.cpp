@@ -94,7 +94,7 @@ class Section {
   }
 
  private:
-  // The commonest lengths and, in case triplets have gone unmarked, two thirds of the commonest.
+  // The commonest lengths and, in case unmarked triplets were missed or imagined, 2/3 and 3/2 of the commonest.
   std::vector<Fraction> likely_lengths(const std::map<Fraction, int>& counts) const {
     std::vector<std::pair<Fraction, int>> ranked(counts.rbegin(), counts.rend());
     std::erase_if(ranked, [](const auto& entry) { return entry.second == 0; });
@@ -106,6 +106,7 @@ class Section {
     if (!ranked.empty() && ranked[0].first.numerator() % 3 == 0) {
       lengths.push_back(ranked[0].first * Fraction(2, 3));
     }
+    if (!ranked.empty() && ranked[0].first.denominator() <= 4) lengths.push_back(ranked[0].first * Fraction(3, 2));
     return lengths;
   }
 

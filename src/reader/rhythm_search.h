@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "reader/bars.h"
+#include "reader/options.h"
 
 namespace primavista {
 
@@ -13,6 +13,8 @@ struct TimedChord {
   const Chord* chord = nullptr;
   Fraction onset;
   NoteValue value;
+
+  Fraction end() const { return onset + value.length(); }
 };
 
 struct Timing {
@@ -20,9 +22,6 @@ struct Timing {
   Fraction length;
   float cost = 0;
 };
-
-// Whether a chord is a rest that stands for the whole bar, or for several.
-bool fills_bar(const SpottedBar& bar, const Chord& chord, std::optional<Fraction> meter);
 
 // `may_be_short` is for a pickup, or a bar that is split by a repeat or a line break.
 Timing time_bar(const SpottedBar& bar, std::optional<Fraction> meter, bool may_be_short);

@@ -12,14 +12,17 @@ constexpr float kNewVoice = -4;
 // How well a chord carries a voice on.
 float continuity(const Reading& reading, const Line& voice, const TimedChord& next) {
   const TimedChord& last = voice.back();
-  const Fraction end = last.onset + last.value.length();
+  const Fraction end = last.end();
   if (end > next.onset) return -1e9F;
+  // A tuplet stays in one voice.
+  const float within =
+      end == next.onset && odd_part(end.denominator()) > 1 && last.value.tuplet == next.value.tuplet ? 12.F : 0.F;
   const bool near = link_applies(Link::voice, last.chord->symbols[0]->spot, next.chord->symbols[0]->spot);
   const float same = near ? link_between(reading, Link::voice, *last.chord, *next.chord)
                      : last.chord->best(Head::voice) == next.chord->best(Head::voice) ? 1
                                                                                       : -1;
   const float beamed = std::clamp(link_between(reading, Link::beam, *last.chord, *next.chord), 0.F, 4.F);
-  return std::clamp(same, voice.size() > 1 || end < next.onset ? -5.F : -8.F, 5.F) + 2 * beamed +
+  return std::clamp(same, voice.size() > 1 || end < next.onset ? -5.F : -8.F, 5.F) + 2 * beamed + within +
          (end == next.onset ? 2.5F : 0);
 }
 

@@ -138,20 +138,6 @@ void add_bar_number(Engraving& engraving, Skyline& skyline, Random& random) {
     engraving.shapes.emplace_back(Role::line, 0.12F, std::array<Point, 4>{corners[i], corners[i + 1]});
 }
 
-// Many plates set a dot farther from its head, where there is room, or else right against it.
-void shift_dots(Engraving& engraving, Random& random) {
-  const float reach = random.uniform(-0.25, 1.5);
-  for (Shape& shape : engraving.shapes) {
-    if (shape.role() != Role::dot) continue;
-    float room = 10;
-    for (const Label& label : engraving.labels) {
-      const Point to = engraving.position(label.spot) - shape.point(0);
-      if (to.x > 0 && std::abs(to.y) < 5) room = std::min(room, to.x);
-    }
-    shape = {Role::dot, shape.size(), {shape.point(0) + Point{std::min(reach, std::max(0.F, 0.3F * (room - 1))), 0}}};
-  }
-}
-
 void add_dirt(Engraving& engraving, Random& random) {
   const auto anywhere = [&] {
     return Point{random.uniform(-3, engraving.width + 3), random.uniform(-9, engraving.staves.back() + 9)};
@@ -201,7 +187,6 @@ void add_clutter(Engraving& engraving, Random& random) {
   if (random.chance(engraving.staves.size() == 1 ? 0.45 : 0.05)) add_chord_names(engraving, skyline, random);
   if (random.chance(0.6)) add_expressions(engraving, skyline, random);
   if (random.chance(0.35)) add_bar_number(engraving, skyline, random);
-  if (random.chance(0.45)) shift_dots(engraving, random);
   add_dirt(engraving, random);
 }
 

@@ -73,8 +73,8 @@ Pen Pen::printing(Random& random) {
   pen.stem = random.uniform(0.08, 0.17);
   pen.barline = random.uniform(0.09, 0.24);
   pen.line_scale = random.uniform(0.8, 1.6);
-  pen.beam_spread = random.chance(0.4) ? 1 : random.uniform(0.88, 1.25);
-  pen.beam_scale = pen.beam_spread * random.uniform(0.8, 1.32);
+  pen.beam_spread = random.chance(0.35) ? 1 : random.uniform(0.92, 1.25);
+  pen.beam_scale = pen.beam_spread * random.uniform(0.82, 1.42);
   pen.curve_scale = random.uniform(0.45, 1.1);
   pen.dot_scale = random.uniform(0.75, 1.5);
   pen.jitter = random.chance(0.25) ? 0 : random.uniform(0.02, 0.11);

@@ -3,6 +3,7 @@
 #include "synth/canvas.h"
 #include "synth/clutter.h"
 #include "synth/degrade.h"
+#include "synth/habits.h"
 #include "synth/pen.h"
 
 namespace primavista {
@@ -110,6 +111,7 @@ Sample draw_sample(std::span<const Engraving> systems, const std::vector<Typefac
                    int most_staves, Random& random) {
   Engraving engraving = random.pick(systems);
   const Pen pen = random.chance(kHandwrittenShare) ? Pen::writing(typefaces, random) : Pen::printing(random);
+  vary_habits(engraving, random);
   if (pen.hand) pen.hand->place_heads(engraving, random);
   add_octave_lines(engraving, random);
   add_clutter(engraving, random);

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "synth/engraving.h"
+#include "synth/random.h"
+
+namespace primavista {
+
+// Departs from Verovio's rules as other engravers do: steeper beams, other lengths of stem, dots set off or tight.
+void vary_habits(Engraving& engraving, Random& random);
+
+}  // namespace primavista
