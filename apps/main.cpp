@@ -16,9 +16,11 @@ namespace fs = std::filesystem;
 
 struct ReadArguments {
   std::vector<fs::path> inputs;
-  fs::path output, folder, model = PRIMAVISTA_MODEL;
-  std::optional<Format> format;
-  ReadOptions options;
+  fs::path output;
+  fs::path folder = {};
+  fs::path model = PRIMAVISTA_MODEL;
+  std::optional<Format> format = {};
+  ReadOptions options = {};
 };
 
 // The pages of one score, and where it goes; standard output if nowhere.
@@ -53,9 +55,17 @@ Format choose_format(const ReadArguments& arguments) {
   }
 }
 
-void emit(const std::string& text, const fs::path& output) {
-  if (!output.empty()) return write_file(output, text);
-  if (!(std::cout << text << std::flush)) throw Error("Cannot write to standard output.");
+void warn(const std::string& lead, const std::set<std::string>& things) {
+  for (const std::string& thing : things) std::cerr << (&thing == &*things.begin() ? lead + ": " : ", ") << thing;
+  if (!things.empty()) std::cerr << ".\n";
+}
+
+void emit(const Score& score, Format format, const fs::path& output) {
+  const std::string text = write_score(score, format);
+  if (!output.empty()) write_file(output, text);
+  if (output.empty() && !(std::cout << text << std::flush)) throw Error("Cannot write to standard output.");
+  warn(concat("Left out of ", output.empty() ? "the output" : output.string(), ", though MusicXML would hold it"),
+       losses_in(score, format));
 }
 
 void read(const ReadArguments& arguments) {
@@ -71,7 +81,7 @@ void read(const ReadArguments& arguments) {
       for (const std::string& message : result.warnings) std::cerr << message << '\n';
       skipped = skipped || !result.skipped.empty();
       if (result.score.bars.empty()) continue;
-      emit(write_score(result.score, format), job.output);
+      emit(result.score, format, job.output);
       wrote = true;
     } catch (const Error& error) {
       std::cerr << error.what() << '\n';
@@ -109,7 +119,14 @@ void add_convert_command(CLI::App& app) {
   CLI::App* command = app.add_subcommand("convert", "Convert between **kern and MusicXML");
   command->add_option("file", paths->first)->required();
   command->add_option("-o,--output", paths->second, "Its extension picks the format")->required();
-  command->callback([paths] { emit(write_score(read_score(paths->first), format_of(paths->second)), paths->second); });
+  command->callback([paths] {
+    const ReadArguments arguments{{paths->first}, paths->second};
+    const Format format = choose_format(arguments);
+    const Job job = plan_jobs(arguments, format).front();
+    const Score score = read_score(job.inputs.front());
+    emit(score, format, job.output);
+    warn(concat("Not read from ", paths->first.string()), score.left_out);
+  });
 }
 
 void add_layout_command(CLI::App& app) {
@@ -118,6 +135,7 @@ void add_layout_command(CLI::App& app) {
   command->add_option("input", paths->first)->required();
   command->add_option("-o,--output", paths->second, "The PNG to write")->required();
   command->callback([paths] {
+    plan_jobs({{paths->first}, paths->second}, {});
     const std::optional<InkPage> page = extract_ink(ImageFile(paths->first).load());
     if (!page) throw Error(concat("No music found in ", paths->first.string(), "."));
     save_png(paths->second, draw_layout(*page, group_staves(*page, find_staves(*page))));

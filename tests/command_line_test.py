@@ -82,7 +82,9 @@ class CommandLine(unittest.TestCase):
                 self.assertFalse((self.folder / "out.krn").exists())
 
     def test_a_batch_with_a_bad_file_is_partly_read(self):
-        result = call("read", self.file("empty.png", b""), PAGE, "--out-dir", self.folder / "out", "--format", "musicxml")
+        result = call(
+            "read", self.file("empty.png", b""), PAGE, "--out-dir", self.folder / "out", "--format", "musicxml"
+        )
         self.assertEqual(result.returncode, 3)
         self.assertEqual([path.name for path in (self.folder / "out").iterdir()], ["minuet.musicxml"])
 
@@ -91,6 +93,15 @@ class CommandLine(unittest.TestCase):
         self.assertEqual(call("read", PAGE, twin, "--out-dir", self.folder).returncode, 2)
         self.assertEqual(call("read", twin, "-o", twin, "--format", "kern").returncode, 2)
         self.assertEqual([path.read_bytes() for path in self.folder.iterdir()], [PAGE.read_bytes()])
+
+    def test_convert_names_what_it_leaves_out(self):
+        source = self.folder / "in.musicxml"
+        call("convert", SOURCE, "-o", source)
+        extra = "<harmony/><direction><direction-type><words>dolce</words></direction-type></direction><note>"
+        source.write_text(source.read_text().replace("<note>", extra, 1))
+        result = call("convert", source, "-o", self.folder / "out.krn")
+        self.assertEqual(result.returncode, 0)
+        self.assertEqual([line.split(": ")[1] for line in result.stderr.splitlines()], ["words.", "<harmony>."])
 
     def test_wrong_usage_is_status_2(self):
         for arguments in ([], ["read"], ["read", PAGE, "--format", "wav"], ["read", PAGE, "-o", "out.wav"]):

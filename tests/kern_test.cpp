@@ -38,11 +38,13 @@ TEST(KernReader, AChordOfMixedValuesKeepsThemAll) {
   EXPECT_EQ(notes_of(kern_melody("4g+2c 4a")), "C4:1/2 G4:1/4 A4:1/4");
 }
 
-TEST(KernReader, ReadsWindowsFilesAsOthers) {
+TEST(KernReader, ReadsAnyLineEndsAndAByteOrderMark) {
   const std::string clean = read_file(kRoot / "examples/minuet.krn");
-  const std::string saved = "\xEF\xBB\xBF" + std::regex_replace(clean, std::regex("\n"), "\r\n") + "\r\n";
-  EXPECT_EQ(write_score(read_score(saved, Format::kern), Format::kern),
-            write_score(read_score(clean, Format::kern), Format::kern));
+  for (const char* end : {"\r\n", "\r", "\n\n"}) {
+    const std::string saved = "\xEF\xBB\xBF" + std::regex_replace(clean, std::regex("\n"), end);
+    EXPECT_EQ(write_score(read_score(saved, Format::kern), Format::kern),
+              write_score(read_score(clean, Format::kern), Format::kern));
+  }
 }
 
 TEST(KernReader, NamesTheLineAndTheCause) {
@@ -62,6 +64,15 @@ TEST(KernWriter, WritesWhatIsInNormalFormUnchanged) {
        }) {
     EXPECT_EQ(body_of(kern(body)), body);
   }
+}
+
+TEST(KernWriter, ANoteThatOutlastsItsBarStretchesIt) {
+  const Score score = kern_melody("4g+2c = 4a =");
+  EXPECT_EQ(notes_of(read_score(write_score(score, Format::kern), Format::kern)), "C4:1/2 G4:1/4 A4:1/4");
+}
+
+TEST(KernWriter, AHiddenTupletIsNeverOneRest) {
+  EXPECT_TRUE(contains(body_of(kern_melody("*^ 12cc&12ryy 6dd&8.c 8ee&. .&48ryy .&12ryy *v&*v")), "24ryy"));
 }
 
 TEST(KernWriter, TextCannotBreakALineOrAField) {

@@ -19,4 +19,7 @@ Score read_score(std::string_view text, Format format);
 Score read_score(const std::filesystem::path& path);
 std::string write_score(const Score& score, Format format);
 
+// What the score has that write_score() leaves out of this format, such as "tremolos".
+std::set<std::string> losses_in(const Score& score, Format format);
+
 }  // namespace primavista

@@ -4,6 +4,7 @@
 #include <bitset>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -189,6 +190,7 @@ struct Score {
   std::string composer;
   std::vector<Part> parts;  // Top first; they share out each bar's staves in order.
   std::vector<Bar> bars;
+  std::set<std::string> left_out = {};  // What its file had that this model cannot hold, as the format names it.
 
   int staff_count() const;
 };

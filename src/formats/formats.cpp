@@ -38,4 +38,8 @@ std::string write_score(const Score& score, Format format) {
   return format == Format::kern ? write_kern(score) : write_musicxml(score);
 }
 
+std::set<std::string> losses_in(const Score& score, Format format) {
+  return format == Format::kern ? kern_losses(score) : std::set<std::string>();
+}
+
 }  // namespace primavista

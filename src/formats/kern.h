@@ -10,6 +10,7 @@ namespace primavista {
 
 Score read_kern(std::string_view text);
 std::string write_kern(const Score& score);
+std::set<std::string> kern_losses(const Score& score);
 
 // In the order of Mark.
 inline constexpr std::array<std::string_view, kMarkCount> kKernMarks = {"'", "`", "^", "^^", "~", ",", ";", "t",

@@ -53,8 +53,9 @@ class KernReader {
     score_.composer = record(text, "!!!COM:");
     signs_ = {declared_sign(text, "above"), declared_sign(text, "below")};
     for (int number = 1; !text.empty(); ++number) {
-      const std::string_view line = text.substr(0, text.find('\n'));
-      text.remove_prefix(std::min(text.size(), line.size() + 1));
+      const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+      text.remove_prefix(line.size());
+      text.remove_prefix(text.starts_with("\r\n") ? 2 : !text.empty());
       try {
         read_line(trim(line));
       } catch (const Error& error) {
@@ -94,6 +95,7 @@ class KernReader {
       using enum Spine::Type;
       const bool sung = field == "**text" || field == "**silbe";
       const Spine::Type type = field == "**kern" ? kern : field == "**dynam" ? dynamics : sung ? lyrics : other;
+      if (type == other) score_.left_out.emplace(field);
       staff -= type == kern;
       verse = type == kern ? 0 : verse + sung;
       spines_.push_back({type, std::min(staff, count - 1), verse});

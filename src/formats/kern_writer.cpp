@@ -295,4 +295,24 @@ class KernWriter {
 
 std::string write_kern(const Score& score) { return KernWriter(score).write(); }
 
+std::set<std::string> kern_losses(const Score& score) {
+  std::set<std::string> losses;
+  for_each_event(score, [&](const Event& event, Place) {
+    if (event.tremolo_strokes > 0) losses.insert("tremolos");
+    if (event.cue) losses.insert("cue size");
+  });
+  for (const Bar& bar : score.bars) {
+    for (const StaffBar& staff : bar.staves) {
+      for (const Direction& direction : staff.directions) {
+        using enum Direction::Kind;
+        bool growing = false;
+        if (direction.kind == segno || direction.kind == coda) losses.insert("segno and coda signs");
+        if (direction.kind == words || (direction.kind == dynamic && dynamics_text(direction, growing).empty()))
+          losses.insert("words");
+      }
+    }
+  }
+  return losses;
+}
+
 }  // namespace primavista

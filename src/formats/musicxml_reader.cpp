@@ -50,6 +50,25 @@ Note read_pitch(Node node) {
   return note;
 }
 
+// Finds the notation that the score model has no place for.
+class Omissions : public pugi::xml_tree_walker {
+ public:
+  explicit Omissions(std::set<std::string>& found) : found_(found) {}
+
+  bool for_each(Node& node) override {
+    static const std::vector<std::string_view> kOmitted = split(
+        "accidental-mark beat-repeat bend bracket caesura dashes detached-legato figured-bass fingering fret glissando "
+        "harmony key-step measure-repeat metronome notehead rehearsal slide staff-lines string transpose wavy-line",
+        ' ');
+    if (std::ranges::binary_search(kOmitted, std::string_view(node.name())))
+      found_.insert(concat('<', node.name(), '>'));
+    return true;
+  }
+
+ private:
+  std::set<std::string>& found_;
+};
+
 // Reads one <part> into its staves of the score.
 class PartReader {
  public:
@@ -349,6 +368,8 @@ Score read_musicxml(std::string_view text) {
     meter = bar.meter.value_or(meter);
     if (bar.length == 0) bar.length = meter.length();
   }
+  Omissions omissions(score.left_out);
+  document.traverse(omissions);
   normalize(score);
   return score;
 }

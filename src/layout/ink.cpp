@@ -67,8 +67,7 @@ Image darkness_of(const Image& image) {
     const std::uint8_t* grey = image.row(y);
     std::uint8_t* dark = darkness.row(y);
     for (int x = 0; x < width; ++x) {
-      const auto light =
-          static_cast<int>(static_cast<float>(grey[x]) * (upper[x] + down * (lower[x] - upper[x])) + 0.5F);
+      const auto light = static_cast<int>(static_cast<float>(grey[x] + 1) * (upper[x] + down * (lower[x] - upper[x])));
       dark[x] = static_cast<std::uint8_t>(255 - std::min(light, 255));
     }
   }
@@ -92,7 +91,8 @@ int ink_level(const Image& darkness) {
     if (spread > best) std::tie(best, ink) = std::pair(spread, total - below);
   }
   int level = 255;
-  for (double passed = counts[level]; level > 0 && passed < ink / 5; passed += counts[level]) --level;
+  double passed = counts[level];
+  while (level > 0 && passed < ink / 5) passed += counts[--level];
   return std::max(level, 40);
 }
 

@@ -178,7 +178,7 @@ void settle(StaffCurve& staff, const Slices& slices) {
 // Walks outward from `x` for as long as most of the lines go on, over short gaps.
 float find_end(const InkPage& page, const StaffCurve& staff, float x, float direction, float line_strength) {
   float end = x;
-  for (; std::abs(x - end) < 1.2F * page.space_px; x += direction) {
+  while (std::abs(x - end) < 1.2F * page.space_px) {
     const Knot knot = staff.at(x);
     int lines = 0, spaces = 0;
     for (const float line : {-2.F, -1.F, 0.F, 1.F, 2.F}) {
@@ -188,6 +188,7 @@ float find_end(const InkPage& page, const StaffCurve& staff, float x, float dire
     }
     // Solid ink may be a barline, or the dark edge of a scan: it counts only if it touches the lines.
     if (lines >= 4 && (spaces < 3 || std::abs(x - end) < 1.5F)) end = x;
+    x += direction;
   }
   return end;
 }

@@ -20,7 +20,7 @@ constexpr float kVoiceLeaves = 2;                   // Nothing on a staff starts
 constexpr float kUnsupportedOnset = 4;              // A note starts where nothing at all ends.
 constexpr float kBeamOverlap = 4;                   // A note starts before the previous one of its beam has ended.
 constexpr float kChangeInBeam = 3;                  // Of tuplet or value, where the networks see none.
-constexpr float kBrokenTriplet = 2.5F;              // A plain note starts within a triplet.
+constexpr float kBrokenTriplet = 4;                 // A plain note starts within a triplet.
 constexpr float kBrokenTuplet = 8;                  // A note starts within any other tuplet than its own.
 constexpr float kShortBar = 5, kShortBarLack = 10;  // The second for each bar's worth of lack, up to 0.6 of one.
 constexpr float kExcusedShortBar = 1.2F;

@@ -14,16 +14,16 @@ float continuity(const Reading& reading, const Line& voice, const TimedChord& ne
   const TimedChord& last = voice.back();
   const Fraction end = last.end();
   if (end > next.onset) return -1e9F;
-  // A tuplet stays in one voice.
-  const float within =
-      end == next.onset && odd_part(end.denominator()) > 1 && last.value.tuplet == next.value.tuplet ? 12.F : 0.F;
+  // A tuplet stays in one voice, and no other note breaks into it.
+  const bool in_tuplet = end == next.onset && odd_part(end.denominator()) > 1 && last.value.tuplet != Tuplet{};
+  if (in_tuplet && odd_part(next.value.tuplet) != odd_part(last.value.tuplet)) return -1e9F;
   const bool near = link_applies(Link::voice, last.chord->symbols[0]->spot, next.chord->symbols[0]->spot);
   const float same = near ? link_between(reading, Link::voice, *last.chord, *next.chord)
                      : last.chord->best(Head::voice) == next.chord->best(Head::voice) ? 1
                                                                                       : -1;
   const float beamed = std::clamp(link_between(reading, Link::beam, *last.chord, *next.chord), 0.F, 4.F);
-  return std::clamp(same, voice.size() > 1 || end < next.onset ? -5.F : -8.F, 5.F) + 2 * beamed + within +
-         (end == next.onset ? 2.5F : 0);
+  return std::clamp(same, voice.size() > 1 || end < next.onset ? -5.F : -8.F, 5.F) + 2 * beamed +
+         (in_tuplet ? 12.F : 0.F) + (end == next.onset ? 2.5F : 0);
 }
 
 void place_together(const Reading& reading, std::vector<TimedChord> chords, std::vector<Line>& voices) {

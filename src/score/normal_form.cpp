@@ -111,6 +111,7 @@ void normalize(Score& score) {
       for (Note& note : event.notes)
         note.staff_shift = std::clamp(place.staff + note.staff_shift, top, bottom) - place.staff;
     }
+    score.bars[place.bar].length = std::max(score.bars[place.bar].length, voice.back().end());
     trim_beams(voice);
     if (!tuplets_are_paired(voice)) group_tuplets(voice);
   });

@@ -4,9 +4,9 @@
 
 namespace primavista {
 
-// Gives the same printed music one representation: chords run upward, voices downward, no voice is empty, notes stay on
-// the staves of their part, a change at a bar's end belongs to the next bar, and every beam, tuplet, slur and hairpin
-// has both its ends.
+// Gives the same printed music one representation: chords run upward, voices downward, no voice is empty or outlasts
+// its bar, notes stay on the staves of their part, a change at a bar's end belongs to the next bar, and every beam,
+// tuplet, slur and hairpin has both its ends.
 void normalize(Score& score);
 
 // Removes each tie that does not join two notes of one pitch, the second starting as the first ends.

@@ -48,6 +48,10 @@ std::vector<NoteValue> rests_for(Fraction length) {
     for (; value.length() <= length; length = length - value.length()) rests.push_back(value);
   }
   if (length > 0) rests.push_back(undotted_value_for(length));
+  if (rests.size() == 1 && odd > 1 && rests[0].halvings < kShortestValue) {
+    ++rests[0].halvings;
+    rests.push_back(rests[0]);
+  }
   return rests;
 }
 

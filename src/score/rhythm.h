@@ -19,6 +19,7 @@ NoteValue value_for(Fraction length);
 NoteValue undotted_value_for(Fraction length);
 
 // Undotted values that add up to `length`, longest first, all under the tuplet that it needs, if any.
+// A tuplet has at least two: some programs never close a group of one.
 std::vector<NoteValue> rests_for(Fraction length);
 
 Event bar_rest(Fraction length);
