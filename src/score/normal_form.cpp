@@ -39,17 +39,15 @@ bool tuplets_are_paired(const Voice& voice) {
 
 template <class T>
 void settle_changes(Score& score, int staff, std::vector<Change<T>> StaffBar::* member, std::optional<T> current) {
-  std::optional<T> carried;
+  std::map<Fraction, T> carried;
   for (Bar& bar : score.bars) {
     std::vector<Change<T>>& changes = bar.staves[staff].*member;
-    std::map<Fraction, T> latest;
-    if (carried) latest[0] = *carried;
+    std::map<Fraction, T> latest = std::exchange(carried, {});
     for (const Change<T>& change : changes) latest[change.onset] = change.to;
     changes.clear();
-    carried.reset();
     for (const auto& [onset, to] : latest) {
       if (onset >= bar.length && onset > 0) {
-        carried = to;
+        carried[0] = to;
       } else if (to != current) {
         changes.push_back({onset, to});
         current = to;
