@@ -143,6 +143,24 @@ TEST(Decode, OneMisreadSignatureIsOutvoted) {
   EXPECT_EQ(notes_of(decode(readings, 1)), notes_of(score));
 }
 
+TEST(Decode, AnAccidentalAmongNotesIsNoKey) {
+  const Score score = kern_melody("*M2/4 4c 4d = 4e 4f# = 4f 4g = 2f ==");
+  std::vector<Reading> readings = readings_of(score);
+  Symbol& sharp = *symbols_of(readings[0], [](Family family) { return family == Family::accidental; })[0];
+  sharp.spot.family = Family::key;
+  mislead(sharp, Head::key, 8, 9);
+  EXPECT_EQ(notes_of(decode(readings, 1)), notes_of(score));
+}
+
+TEST(Decode, PlainNotesInThreesStayPlainInCompoundTime) {
+  const Score score = kern_melody("*M6/8 8cL 8d 8eJ 4.f =|| 8cL 8d 8eJ 8fL 8g 8aJ = 2.c ==");
+  std::vector<Reading> readings = readings_of(score);
+  for (Symbol* note : symbols_of(readings[0], is_note)) {
+    if (note->best(Head::value) == 4) mislead(*note, Head::tuplet, 1, 9);
+  }
+  EXPECT_EQ(notes_of(decode(readings, 1)), notes_of(score));
+}
+
 TEST(Decode, ASingerWhoEntersLaterRestsUntilThen) {
   Score song = kern("*clefF4&*clefG2&*clefG2 1D&1f&1dd ==&==&==");
   song.parts = {{"", 1}, {"", 2}};

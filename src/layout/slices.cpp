@@ -52,7 +52,8 @@ std::vector<Grid<float>> agreements_of(const Grid<float>& pieces, float space, i
 float best_rise(const std::vector<float>& sums) {
   const auto peak = std::ranges::max_element(sums);
   if (*peak <= 0) return 0;
-  const auto rise = static_cast<float>(peak - sums.begin() - count_of(sums) / 2);
+  const auto level = sums.begin() + count_of(sums) / 2;
+  const auto rise = static_cast<float>(peak - level);
   if (peak == sums.begin() || peak + 1 == sums.end()) return rise;
   return rise + (peak[1] - peak[-1]) / (2 * std::max(1e-6F, 2 * *peak - peak[1] - peak[-1]));
 }

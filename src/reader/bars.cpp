@@ -129,6 +129,15 @@ void add_system(const Reading& reading, SpottedBar& open, std::vector<SpottedBar
     if (std::ranges::any_of(timed, [](const Symbol* symbol) { return symbol->best(Head::real) == 1; })) {
       open.reading = &reading;
       open.chords = find_chords(reading, timed);
+      // A key or a meter never follows a note of its bar.
+      const auto misplaced = [&](const Symbol* sign) {
+        return (sign->spot.family == Family::key || sign->spot.family == Family::meter) &&
+               std::ranges::any_of(timed, [&](const Symbol* s) {
+                 return s->spot.staff == sign->spot.staff && x_of(s) < x_of(sign) && s->probability(Head::real) > 0.9F;
+               });
+      };
+      open.signs.erase(std::remove_if(open.signs.begin() + open.carried, open.signs.end(), misplaced),
+                       open.signs.end());
       if (&barline == &barlines.back()) open.barline = Barline::none;
       bars.push_back(std::exchange(open, {}));
     }

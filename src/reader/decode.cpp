@@ -50,6 +50,7 @@ void fill_staves(const std::vector<SpottedBar>& spotted, const std::vector<Meter
   SlurPairer slurs;
   for (int b = 0; b < count_of(bars); ++b) {
     const std::vector<int>& places = plan.staves.at(spotted[b].reading);
+    if (spotted[b].starts_system) slurs.expire();
     for (int s = 0; s < count_of(contexts); ++s) {
       if (spotted[b].starts_system) {
         const auto first = spotted.begin() + b,

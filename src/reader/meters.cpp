@@ -40,9 +40,9 @@ std::vector<Candidate> printed_meters(const SpottedBar& bar) {
   return candidates;
 }
 
-bool may_be_short(const std::vector<SpottedBar>& bars, std::size_t i) {
-  return i == 0 || i + 1 == bars.size() || bars[i].repeat_start || bars[i + 1].repeat_start || bars[i].ends_section() ||
-         bars[i - 1].ends_section();
+Edges edges_of(const std::vector<SpottedBar>& bars, std::size_t i) {
+  return {i == 0 || bars[i].repeat_start || bars[i - 1].ends_section(),
+          i + 1 == bars.size() || bars[i + 1].repeat_start || bars[i].ends_section()};
 }
 
 // Tells 6/8 from 3/4, and 12/8 from 3/2, by where notes fall.
@@ -113,7 +113,7 @@ class Section {
   Timing timing_under(int i, Fraction length) const {
     // A bar that fits by itself cannot do better, unless a whole rest in it is no longer a bar rest.
     if (results_[i].timing.length == length && length <= 1) return results_[i].timing;
-    return time_bar(bars_[first_ + i], length, may_be_short(bars_, first_ + i));
+    return time_bar(bars_[first_ + i], length, edges_of(bars_, first_ + i));
   }
 
   float cost_under(Fraction length) {
@@ -135,7 +135,7 @@ class Section {
 
 std::vector<MeteredBar> time_bars(const std::vector<SpottedBar>& bars, int threads) {
   std::vector<MeteredBar> results(bars.size());
-  parallel_for(count_of(bars), threads, [&](int i) { results[i].timing = time_bar(bars[i], std::nullopt, true); });
+  parallel_for(count_of(bars), threads, [&](int i) { results[i].timing = time_bar(bars[i], std::nullopt, {}); });
   std::optional<Meter> current;
   for (std::size_t first = 0, end = 0; first < bars.size(); first = end) {
     end = first + 1;
@@ -151,7 +151,8 @@ std::vector<MeteredBar> time_bars(const std::vector<SpottedBar>& bars, int threa
       const auto completes = [&](std::size_t other) { return length + results[other].timing.length == full; };
       const bool split = (i > 0 && bars[i].starts_system && completes(i - 1)) ||
                          (i + 1 < end && bars[i + 1].starts_system && completes(i + 1));
-      const bool excused = length > 0 && length < full && (split || may_be_short(bars, i));
+      const Edges edges = edges_of(bars, i);
+      const bool excused = length > 0 && length < full && (split || edges.opens || edges.closes);
       results[i].length = excused ? length : std::max(length, full);
       results[i].doubtful = length > 0 && length != full && !excused;
     }

@@ -23,7 +23,7 @@ constexpr float kChangeInBeam = 3;                  // Of tuplet or value, where
 constexpr float kBrokenTriplet = 4;                 // A plain note starts within a triplet.
 constexpr float kBrokenTuplet = 8;                  // A note starts within any other tuplet than its own.
 constexpr float kShortBar = 5, kShortBarLack = 10;  // The second for each bar's worth of lack, up to 0.6 of one.
-constexpr float kExcusedShortBar = 1.2F;
+constexpr float kExcusedShortBar = 1.2F, kLongPickup = 7;
 constexpr float kLongBar = 6.5F, kLongBarExcess = 14;  // Likewise.
 constexpr float kMostLinkCost = 7;
 
@@ -85,8 +85,7 @@ struct State {
 
 class Search {
  public:
-  Search(std::vector<Item> items, Ticks meter, bool may_be_short)
-      : items_(std::move(items)), meter_(meter), may_be_short_(may_be_short) {}
+  Search(std::vector<Item> items, Ticks meter, Edges edges) : items_(std::move(items)), meter_(meter), edges_(edges) {}
 
   Timing run() {
     std::vector<Hypothesis> beam(1);
@@ -213,12 +212,16 @@ class Search {
       cost += kVoiceLeaves * static_cast<float>(std::popcount(state.ends[i].staves));
     if (state.reach % kFinestPlain != 0) cost += kBrokenTriplet;
     if (state.reach >= meter_ || items_.empty()) return cost;
-    return cost + (may_be_short_ ? kExcusedShortBar : kShortBar + kShortBarLack * share_of_bar(meter_ - state.reach));
+    const float lack = share_of_bar(meter_ - state.reach),
+                filled = static_cast<float>(state.reach) / static_cast<float>(meter_);
+    return cost + std::min({kShortBar + kShortBarLack * lack,
+                            edges_.opens ? kExcusedShortBar + kLongPickup * filled * filled : 1e3F,
+                            edges_.closes ? kExcusedShortBar + kLongPickup * lack * lack : 1e3F});
   }
 
   std::vector<Item> items_;
   Ticks meter_;  // 0 if unknown.
-  bool may_be_short_;
+  Edges edges_;
   std::vector<Choice> choices_;  // For the current item.
   std::vector<Step> steps_;
   std::vector<Hypothesis> next_;
@@ -242,9 +245,9 @@ bool odd_tuplets_are_whole(const Timing& timing) {
 
 }  // namespace
 
-Timing time_bar(const SpottedBar& bar, std::optional<Fraction> meter, bool may_be_short) {
+Timing time_bar(const SpottedBar& bar, std::optional<Fraction> meter, Edges edges) {
   const auto search = [&](bool odd_tuplets) {
-    return Search(items_of(bar, meter, odd_tuplets), ticks_of(meter.value_or(0)), may_be_short).run();
+    return Search(items_of(bar, meter, odd_tuplets), ticks_of(meter.value_or(0)), edges).run();
   };
   const Timing timing = search(true);
   return odd_tuplets_are_whole(timing) ? timing : search(false);

@@ -23,7 +23,12 @@ struct Timing {
   float cost = 0;
 };
 
-// `may_be_short` is for a pickup, or a bar that is split by a repeat or a line break.
-Timing time_bar(const SpottedBar& bar, std::optional<Fraction> meter, bool may_be_short);
+// Where a bar may be short: as the pickup to a section, or as its last bar, which makes up for one.
+struct Edges {
+  bool opens = false;
+  bool closes = false;
+};
+
+Timing time_bar(const SpottedBar& bar, std::optional<Fraction> meter, Edges edges);
 
 }  // namespace primavista

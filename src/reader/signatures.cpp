@@ -13,9 +13,11 @@ using Costs = std::array<float, kKeys>;
 Costs signature_costs(std::span<const Symbol* const> signs, int staff) {
   Costs said = {}, costs = {};
   int symbols = 0, fifths = 0;
+  float all_ghosts = 0;
   for (const Symbol* symbol : signs) {
     if (symbol->spot.family != Family::key || symbol->spot.staff != staff) continue;
     ++symbols;
+    all_ghosts += symbol->cost(Head::real, 0);
     const auto accidental = static_cast<Accidental>(symbol->best(Head::accidental, 4));
     fifths += (accidental == Accidental::sharp) - (accidental == Accidental::flat);
     for (int key = 0; key < kKeys; ++key) said[key] += symbol->cost(Head::key, key);
@@ -24,6 +26,7 @@ Costs signature_costs(std::span<const Symbol* const> signs, int staff) {
     const float counted = std::min(4.F, 2 * static_cast<float>(std::abs(key - 7 - fifths)));
     costs[key] = counted + (symbols == 0 ? counted / 2 : std::min(3.F, said[key] / static_cast<float>(symbols)));
   }
+  costs[7] = std::min(costs[7], std::ranges::min(costs) + all_ghosts);
   return costs;
 }
 
@@ -57,10 +60,12 @@ std::map<const Symbol*, Clef> find_clefs(const std::vector<SpottedBar>& bars, co
       const bool restated = bar.starts_system && i >= bar.carried && symbol->spot.x < bar.chords.front().x &&
                             symbol->spot.x < kOpeningCells;
       auto& observation = observations.emplace_back();
-      observation.change_cost = !restated || b == 0 ? 0 : starts_section(bars, b) ? 1.5F : 3.5F;
+      observation.change_cost = b == 0 && restated ? 0 : !restated ? 0.3F : starts_section(bars, b) ? 1.5F : 3.5F;
+      // A ghost can be whichever clef is in force.
+      const float most = restated ? kMostCost : std::min(kMostCost, symbol->cost(Head::real, 0));
       for (std::size_t c = 0; c < kClefs.size(); ++c) {
-        observation.costs[c] = std::min(kMostCost + 0.1F * symbol->cost(Head::clef, c), symbol->cost(Head::clef, c)) +
-                               (c < kCommonClefs ? 0 : kRareClef);
+        const float cost = symbol->cost(Head::clef, c);
+        observation.costs[c] = std::min(most + 0.01F * cost, cost) + (c < kCommonClefs ? 0 : kRareClef);
       }
       symbols.push_back(symbol);
     }
@@ -80,10 +85,10 @@ std::vector<int> find_keys(const std::vector<SpottedBar>& bars, const PartPlan& 
     const int staves = bar.reading->staff_count(), shown = staves_with_keys(signs);
     Observation<kKeys>& observation = observations[b];
     observation.change_cost = 1e6F;
-    if (!bar.starts_system && 2 * shown < staves) continue;
+    if (!bar.starts_system && 2 * shown <= staves) continue;
     const bool new_section = starts_section(bars, b);
     const bool announced = !bar.starts_system || 2 * staves_with_keys(carried) >= staves;
-    observation.change_cost = announced ? 1 : new_section ? 3 : kUnannouncedChange;
+    observation.change_cost = announced && new_section ? 1 : announced || new_section ? 3 : kUnannouncedChange;
     // Lead sheets often print their key on the first line only.
     const bool silent = staves == 1 && shown == 0 && !announced && !new_section;
     const std::vector<int>& places = plan.staves.at(bar.reading);

@@ -26,6 +26,14 @@ class SlurPairer {
     }
   }
 
+  // Gives up on slurs that were already open at the previous call. Call it at each system: a slur whose end was
+  // missed would otherwise claim a stray one, pages later.
+  void expire() {
+    for (auto& [staff, open] : open_)
+      std::erase_if(open, [&](const Open& slur) { return slur.number <= count_at_expiry_; });
+    count_at_expiry_ = count_;
+  }
+
  private:
   struct Open {
     int voice = 0;
@@ -33,6 +41,7 @@ class SlurPairer {
   };
   std::map<int, std::vector<Open>> open_;
   int count_ = 0;
+  int count_at_expiry_ = 0;
 };
 
 }  // namespace primavista

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/text.h"
+#include "synth/smufl.h"
 
 namespace primavista {
 namespace {
@@ -138,6 +139,28 @@ void add_bar_number(Engraving& engraving, Skyline& skyline, Random& random) {
     engraving.shapes.emplace_back(Role::line, 0.12F, std::array<Point, 4>{corners[i], corners[i + 1]});
 }
 
+// Round letters are much like hollow heads, and a metronome mark holds a real one.
+void add_heading(Engraving& engraving, Skyline& skyline, Random& random) {
+  if (random.chance(0.5)) {
+    const float x = random.uniform(2, 30), scale = random.uniform(0.6, 1);
+    const Box box = set_beside(engraving, skyline, 0, -1, random.uniform(0.8, 2.5),
+                               {concat("    = ", random.between(40, 200)), {x, 0}, random.uniform(2, 2.7)});
+    const Point head = {x, box.high.y - 0.3F}, foot = head + Point{1.13F, -0.15F} * scale;
+    engraving.shapes.emplace_back(
+        Role::glyph, 4 * scale,
+        std::array<Point, 4>{head, head + Point{0, -0.5F} * scale, head + Point{1.18F, 0.5F} * scale},
+        random.chance(0.8) ? smufl::kBlackHead : smufl::kHalfHead);
+    engraving.shapes.emplace_back(Role::stem, 0.1F, std::array<Point, 4>{foot, foot + Point{0, -3 * scale}});
+  }
+  std::string title;
+  for (int i = random.between(8, 40); i > 0; --i) {
+    title += random.chance(0.15) ? concat(' ', static_cast<char>('A' + random.below(26)))
+                                 : std::string(1, random.pick(std::string_view("aabcddeeeghilnoooppqrstuy")));
+  }
+  set_beside(engraving, skyline, 0, -1, random.uniform(1, 4.5),
+             {title, {random.uniform(0, engraving.width), 0}, random.uniform(2, 4.5), 0.5F});
+}
+
 void add_dirt(Engraving& engraving, Random& random) {
   const auto anywhere = [&] {
     return Point{random.uniform(-3, engraving.width + 3), random.uniform(-9, engraving.staves.back() + 9)};
@@ -187,6 +210,7 @@ void add_clutter(Engraving& engraving, Random& random) {
   if (random.chance(engraving.staves.size() == 1 ? 0.45 : 0.05)) add_chord_names(engraving, skyline, random);
   if (random.chance(0.6)) add_expressions(engraving, skyline, random);
   if (random.chance(0.35)) add_bar_number(engraving, skyline, random);
+  if (random.chance(0.25)) add_heading(engraving, skyline, random);
   add_dirt(engraving, random);
 }
 

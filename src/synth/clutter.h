@@ -8,7 +8,7 @@ namespace primavista {
 // Draws the line over, or under, each run of notes that is labelled as shifted by octaves.
 void add_octave_lines(Engraving& engraving, Random& random);
 
-// Adds what is printed or pencilled but must be ignored: fingerings, words, chord names, bar numbers, specks.
+// Adds what is printed or pencilled but must be ignored: fingerings, words, chord names, titles, bar numbers, specks.
 void add_clutter(Engraving& engraving, Random& random);
 
 }  // namespace primavista
