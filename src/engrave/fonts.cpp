@@ -80,6 +80,16 @@ void add_glyphs(Typeface& typeface, FT_Face face, char32_t first, char32_t last)
   }
 }
 
+// Some fonts put music symbols where the letters belong. True short letters stand on the baseline, about equally tall.
+bool has_letters(const Typeface& typeface) {
+  const Glyph* x = typeface.find('x');
+  return x && typeface.find('5') && std::ranges::all_of(std::string_view("acemnorsuvwz"), [&](char letter) {
+           const Glyph* glyph = typeface.find(letter);
+           return glyph && std::abs(box_of(glyph->outline).high.y) < 0.12F &&
+                  std::abs(box_of(glyph->outline).low.y - box_of(x->outline).low.y) < 0.15F;
+         });
+}
+
 }  // namespace
 
 std::vector<Typeface> load_typefaces(const std::vector<std::filesystem::path>& files) {
@@ -105,8 +115,7 @@ std::vector<Typeface> load_typefaces(const std::vector<std::filesystem::path>& f
     } else {
       add_glyphs(typeface, face, ' ', '~');
     }
-    if (typeface.music || (typeface.find('q') && typeface.find('W') && typeface.find('5')))
-      typefaces.push_back(std::move(typeface));
+    if (typeface.music || has_letters(typeface)) typefaces.push_back(std::move(typeface));
   }
   if (std::ranges::none_of(typefaces, &Typeface::music)) throw Error("None of the fonts is a SMuFL music font.");
   return typefaces;
