@@ -111,6 +111,15 @@ TEST(Decode, ABarThatCannotBeMendedIsPaddedAndSpoilsNoOther) {
   }
 }
 
+TEST(Decode, ABarInWhichNothingIsReadKeepsItsPlace) {
+  std::vector<Reading> readings = readings_of(kern_melody("*M2/4 2c = 2d = 2e =="));
+  mislead(*symbols_of(readings[0], is_note)[1], Head::real, 0, 20);
+  const Score read = decode(readings, 1);
+  ASSERT_EQ(read.bars.size(), 3);
+  EXPECT_TRUE(read.bars[1].doubtful);
+  EXPECT_EQ(read.bars[1].length, Fraction(1, 2));
+}
+
 TEST(Decode, AGhostThatOverfillsItsBarIsDropped) {
   std::vector<Reading> readings = readings_of(kern_melody("*M2/4 2c = 4e 8r 4g = 2a = 2b =="));
   mislead(*symbols_of(readings[0], is_timed)[2], Head::real, 0, 0.5F);

@@ -15,7 +15,12 @@ class Document {
       : networks_(networks), threads_(options.threads > 0 ? options.threads : core_count()) {}
 
   void add(const Image& image, const std::string& name) {
-    PageReading page = read_page(networks_, image, threads_);
+    PageReading page;
+    try {
+      page = read_page(networks_, image, threads_);
+    } catch (const Error& error) {
+      return skip(concat("Cannot read ", name, ": ", error.what()));
+    }
     if (page.systems.empty()) skip(concat("No music found in ", name, "."));
     if (page.asides > 0) {
       result_.warnings.push_back(concat("Left out ", page.asides,

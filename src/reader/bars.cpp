@@ -10,6 +10,7 @@ namespace {
 
 // A note or rest that is this likely is offered to the rhythm search, which may still drop it.
 constexpr float kLeastChance = 0.15F;
+constexpr float kNarrowestBar = 12;  // In cells.
 
 float x_of(const Symbol* symbol) { return symbol->spot.x; }
 
@@ -121,12 +122,17 @@ void add_system(const Reading& reading, SpottedBar& open, std::vector<SpottedBar
   open.starts_system = true;
   open.carried = count_of(open.signs);
   auto next = symbols.begin();
+  float start = 0;
   for (const FoundBarline& barline : barlines) {
     std::vector<const Symbol*> timed;
     for (; next != symbols.end() && x_of(*next) < barline.x; ++next)
       (is_timed((*next)->spot.family) ? timed : open.signs).push_back(*next);
-    // What lies between barlines without a note or rest, such as a signature, belongs to the next bar.
-    if (std::ranges::any_of(timed, [](const Symbol* symbol) { return symbol->best(Head::real) == 1; })) {
+    // A narrow stretch without a note or rest holds signatures, which belong to the next bar. A wide one is a bar
+    // that could not be read.
+    if (count_of(open.signs) > open.carried) start = std::max(start, x_of(open.signs.back()));
+    const bool unread = &barline != &barlines.back() && start > 0 && barline.x - start > kNarrowestBar;
+    start = barline.x;
+    if (unread || std::ranges::any_of(timed, [](const Symbol* symbol) { return symbol->best(Head::real) == 1; })) {
       open.reading = &reading;
       open.chords = find_chords(reading, timed);
       // A key or a meter never follows a note of its bar.

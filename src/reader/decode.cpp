@@ -17,7 +17,7 @@ int bars_of_rest(const SpottedBar& bar) {
   const auto many = [](const Chord& c) {
     return c.is_rest() && c.best(Head::value) == static_cast<int>(RestValue::many_bars);
   };
-  if (!std::ranges::all_of(bar.chords, many)) return 1;
+  if (bar.chords.empty() || !std::ranges::all_of(bar.chords, many)) return 1;
   return std::max(1, 10 * bar.chords[0].best(Head::tens) + bar.chords[0].best(Head::units));
 }
 

@@ -154,7 +154,10 @@ std::vector<MeteredBar> time_bars(const std::vector<SpottedBar>& bars, int threa
       const Edges edges = edges_of(bars, i);
       const bool excused = length > 0 && length < full && (split || edges.opens || edges.closes);
       results[i].length = excused ? length : std::max(length, full);
-      results[i].doubtful = length > 0 && length != full && !excused;
+      results[i].doubtful =
+          length > 0
+              ? length != full && !excused
+              : std::ranges::none_of(bars[i].chords, [&](const Chord& c) { return fills_bar(bars[i], c, full); });
     }
   }
   return results;

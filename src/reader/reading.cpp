@@ -69,7 +69,7 @@ void interpret_strips(const Networks& networks, std::span<const SpottedStrip> st
   }
   if (spots.empty()) return;
   if (spots.size() > kMostSymbolsInSystem)
-    throw Error(concat("A system has more than ", kMostSymbolsInSystem, " symbols."));
+    throw Error(concat("a system has more than ", kMostSymbolsInSystem, " symbols."));
   const Geometry geometry = geometry_of(spots, count_of(spots));
   for (std::size_t i = 0; i < spots.size(); ++i) {
     std::copy_n(&geometry.identity[i * kIdentityWidth], kIdentityWidth,

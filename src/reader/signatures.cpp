@@ -57,8 +57,7 @@ std::map<const Symbol*, Clef> find_clefs(const std::vector<SpottedBar>& bars, co
           places[symbol->spot.staff] != staff)
         continue;
       // A change at a line break is announced at the end of the line before.
-      const bool restated = bar.starts_system && i >= bar.carried && symbol->spot.x < bar.chords.front().x &&
-                            symbol->spot.x < kOpeningCells;
+      const bool restated = bar.starts_system && i >= bar.carried && symbol->spot.x < kOpeningCells;
       auto& observation = observations.emplace_back();
       observation.change_cost = b == 0 && restated ? 0 : !restated ? 0.3F : starts_section(bars, b) ? 1.5F : 3.5F;
       // A ghost can be whichever clef is in force.
