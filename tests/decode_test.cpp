@@ -152,6 +152,14 @@ TEST(Decode, OneMisreadSignatureIsOutvoted) {
   EXPECT_EQ(notes_of(decode(readings, 1)), notes_of(score));
 }
 
+TEST(Decode, AKeyOnOneLineHoldsOnlyIfThatIsTheFirst) {
+  const Reading keyed = readings_of(kern_melody("*k[b-] *M4/4 1b- = 1b-"))[0],
+                bare = readings_of(kern_melody("*M4/4 1b = 1b"))[0];
+  const auto key_of = [](const std::vector<Reading>& lines) { return decode(lines, 1).bars[0].staves[0].key; };
+  EXPECT_EQ(key_of({keyed, bare, bare, bare}), -1);
+  EXPECT_EQ(key_of({bare, bare, keyed, bare}), 0);
+}
+
 TEST(Decode, AnAccidentalAmongNotesIsNoKey) {
   const Score score = kern_melody("*M2/4 4c 4d = 4e 4f# = 4f 4g = 2f ==");
   std::vector<Reading> readings = readings_of(score);

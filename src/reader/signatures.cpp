@@ -77,6 +77,7 @@ std::map<const Symbol*, Clef> find_clefs(const std::vector<SpottedBar>& bars, co
 
 std::vector<int> find_keys(const std::vector<SpottedBar>& bars, const PartPlan& plan, int staff) {
   std::vector<Observation<kKeys>> observations(bars.size());
+  bool opened_with_key = false;
   for (std::size_t b = 0; b < bars.size(); ++b) {
     const SpottedBar& bar = bars[b];
     const std::span signs = std::span(bar.signs).subspan(bar.carried),
@@ -89,7 +90,8 @@ std::vector<int> find_keys(const std::vector<SpottedBar>& bars, const PartPlan& 
     const bool announced = !bar.starts_system || 2 * staves_with_keys(carried) >= staves;
     observation.change_cost = announced && new_section ? 1 : announced || new_section ? 3 : kUnannouncedChange;
     // Lead sheets often print their key on the first line only.
-    const bool silent = staves == 1 && shown == 0 && !announced && !new_section;
+    if (new_section || announced) opened_with_key = shown > 0;
+    const bool silent = staves == 1 && shown == 0 && opened_with_key;
     const std::vector<int>& places = plan.staves.at(bar.reading);
     for (int s = 0; s < staves; ++s) {
       // The other staves together weigh a little less than its own, since an instrument may transpose.
