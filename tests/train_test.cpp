@@ -36,7 +36,7 @@ void expect_agreement(const std::filesystem::path& checkpoint, const std::filesy
   TorchOps ops{weights};
   const std::unique_ptr<Networks> networks = load_networks(model);
   const std::vector<Engraving> all = systems();
-  double choices = 0, same_choices = 0, links = 0, same_links = 0;
+  double heat_error = 0, heat_power = 0, choices = 0, same_choices = 0, links = 0, same_links = 0;
   for (int seed = 0; seed < 3; ++seed) {
     const std::array bundles = {draw_bundle(all, bundled_typefaces(), 1000 + seed)};
     const Bundle& bundle = bundles[0];
@@ -48,7 +48,8 @@ void expect_agreement(const std::filesystem::path& checkpoint, const std::filesy
     for (int s = 0; s < kBundleStrips; ++s) {
       const Networks::Maps maps = networks->spot(std::span(bundle.cells).subspan(s * size, size));
       const at::Tensor heat = at::tensor(maps.heat).sigmoid(), wanted = spotted.heat[s].flatten().sigmoid();
-      EXPECT_LT(((heat - wanted).norm() / wanted.norm()).item<float>(), 0.1);
+      heat_error += (heat - wanted).square().sum().item<double>();
+      heat_power += wanted.square().sum().item<double>();
       SpottedStrip& strip = strips.emplace_back();
       for (const Label& label : bundle.labels) {
         if (bundle.strip_of(label.spot) == s) strip.add(label.spot, maps);
@@ -75,6 +76,7 @@ void expect_agreement(const std::filesystem::path& checkpoint, const std::filesy
       }
     }
   }
+  EXPECT_LT(std::sqrt(heat_error / heat_power), 0.06);
   EXPECT_GT(choices, 3000);
   EXPECT_GT(same_choices / choices, 0.995);
   EXPECT_GT(same_links / links, 0.99);
