@@ -29,20 +29,24 @@ struct Job {
   fs::path output;
 };
 
-std::vector<Job> plan_jobs(const ReadArguments& arguments, Format format) {
-  std::vector<Job> jobs;
-  if (arguments.folder.empty()) jobs.push_back({arguments.inputs, arguments.output});
+void refuse_overwriting(const std::vector<Job>& jobs) {
   std::set<fs::path> taken;
-  for (const fs::path& input : arguments.inputs) {
-    taken.insert(fs::weakly_canonical(input));
-    if (!arguments.folder.empty())
-      jobs.push_back({{input}, arguments.folder / concat(input.stem().string(), extension_of(format))});
+  for (const Job& job : jobs) {
+    for (const fs::path& input : job.inputs) taken.insert(fs::weakly_canonical(input));
   }
   for (const Job& job : jobs) {
     if (job.output.empty() || taken.insert(fs::weakly_canonical(job.output)).second) continue;
     throw CLI::ValidationError(
         concat(job.output.string(), " would overwrite an input or another input's result; rename one."));
   }
+}
+
+std::vector<Job> plan_jobs(const ReadArguments& arguments, Format format) {
+  if (arguments.folder.empty()) return {{arguments.inputs, arguments.output}};
+  std::vector<Job> jobs;
+  jobs.reserve(arguments.inputs.size());
+  for (const fs::path& input : arguments.inputs)
+    jobs.push_back({{input}, arguments.folder / concat(input.stem().string(), extension_of(format))});
   return jobs;
 }
 
@@ -71,6 +75,7 @@ void emit(const Score& score, Format format, const fs::path& output) {
 void read(const ReadArguments& arguments) {
   const Format format = choose_format(arguments);
   const std::vector<Job> jobs = plan_jobs(arguments, format);
+  refuse_overwriting(jobs);
   if (!arguments.folder.empty()) fs::create_directories(arguments.folder);
   const Reader reader(arguments.model);
   bool wrote = false, skipped = false;
@@ -120,11 +125,10 @@ void add_convert_command(CLI::App& app) {
   command->add_option("file", paths->first)->required();
   command->add_option("-o,--output", paths->second, "Its extension picks the format")->required();
   command->callback([paths] {
-    const ReadArguments arguments{{paths->first}, paths->second};
-    const Format format = choose_format(arguments);
-    const Job job = plan_jobs(arguments, format).front();
-    const Score score = read_score(job.inputs.front());
-    emit(score, format, job.output);
+    const Format format = choose_format({{paths->first}, paths->second});
+    refuse_overwriting({Job{{paths->first}, paths->second}});
+    const Score score = read_score(paths->first);
+    emit(score, format, paths->second);
     warn(concat("Not read from ", paths->first.string()), score.left_out);
   });
 }
@@ -135,7 +139,7 @@ void add_layout_command(CLI::App& app) {
   command->add_option("input", paths->first)->required();
   command->add_option("-o,--output", paths->second, "The PNG to write")->required();
   command->callback([paths] {
-    plan_jobs({{paths->first}, paths->second}, {});
+    refuse_overwriting({Job{{paths->first}, paths->second}});
     const std::optional<InkPage> page = extract_ink(ImageFile(paths->first).load());
     if (!page) throw Error(concat("No music found in ", paths->first.string(), "."));
     save_png(paths->second, draw_layout(*page, group_staves(*page, find_staves(*page))));

@@ -1,6 +1,7 @@
 #include "layout/systems.h"
 
 #include <cmath>
+#include <tuple>
 
 #include "base/numbers.h"
 
@@ -93,17 +94,25 @@ Layout group_staves(const InkPage& page, const std::vector<StaffCurve>& staves) 
     const bool tied = barlines >= 2 || tied_at_left(page, upper, lower);
     return std::pair(tied, tied && barlines >= 1);
   };
-  std::vector<bool> tied(staves.size());
-  for (std::size_t i = 0; i + 1 < staves.size(); ++i) tied[i] = link(staves[i], staves[i + 1]).first;
+  std::vector<bool> tied(staves.size()), joined(staves.size());
+  for (std::size_t i = 0; i + 1 < staves.size(); ++i) {
+    const auto [is_tied, is_joined] = link(staves[i], staves[i + 1]);
+    tied[i] = is_tied;
+    joined[i] = is_joined;
+  }
   const std::vector<bool> asides = find_asides(page, staves, tied);
   for (std::size_t i = 0; i < staves.size(); ++i) {
     if (asides[i]) {
       layout.asides.push_back(staves[i]);
       continue;
     }
-    const auto [continues, joined] =
-        layout.systems.empty() ? std::pair(false, false) : link(layout.systems.back().staves.back(), staves[i]);
-    if (continues) layout.systems.back().joined.back() = joined;
+    bool continues = i > 0 && tied[i - 1], runs_through = i > 0 && joined[i - 1];
+    if (i > 0 && asides[i - 1]) {
+      // The staff before this one is no longer its neighbour.
+      std::tie(continues, runs_through) =
+          layout.systems.empty() ? std::pair(false, false) : link(layout.systems.back().staves.back(), staves[i]);
+    }
+    if (continues) layout.systems.back().joined.back() = runs_through;
     System& system = continues ? layout.systems.back() : layout.systems.emplace_back();
     system.staves.push_back(staves[i]);
     system.joined.push_back(false);

@@ -1,6 +1,5 @@
 #include "reader/options.h"
 
-#include <bit>
 #include <map>
 
 #include "reader/clusters.h"
@@ -73,8 +72,7 @@ int division_of(const std::vector<Item>& items) {
   return division;
 }
 
-float tuplet_cost(const Chord& chord, int tuplet, const Group& group, std::optional<Fraction> meter) {
-  const int seen = chord.best(Head::tuplet, count_of(kTuplets));
+float tuplet_cost(const Chord& chord, int tuplet, int seen, const Group& group, std::optional<Fraction> meter) {
   const float cost = chord.cost(Head::tuplet, tuplet) - chord.cost(Head::tuplet, seen);
   const auto is_triplet = [](int index) { return kTuplets[index].actual * 2 == kTuplets[index].normal * 3; };
   if (tuplet == seen) return 0;
@@ -94,9 +92,10 @@ float tuplet_cost(const Chord& chord, int tuplet, const Group& group, std::optio
 void add_options(Item& item, const Group& group, std::optional<Fraction> meter, int division) {
   const Chord& chord = *item.chord;
   const int seen = chord.best(Head::value, kPlainValueCount);
+  const int seen_tuplet = chord.best(Head::tuplet, count_of(kTuplets));
   const auto alike = static_cast<float>(group.values.at(seen));
   for (int tuplet = 0; tuplet < count_of(kTuplets); ++tuplet) {
-    const float shared = tuplet_cost(chord, tuplet, group, meter) / static_cast<float>(group.size);
+    const float shared = tuplet_cost(chord, tuplet, seen_tuplet, group, meter) / static_cast<float>(group.size);
     if (division % odd_part(kTuplets[tuplet]) != 0 || shared > kOptionReach) continue;
     for (int value = 0; value < kPlainValueCount; ++value) {
       float cost = chord.cost(Head::value, value) - chord.cost(Head::value, seen);
@@ -113,10 +112,6 @@ void add_options(Item& item, const Group& group, std::optional<Fraction> meter, 
 }
 
 }  // namespace
-
-int odd_part(std::int64_t number) {
-  return static_cast<int>(number >> std::countr_zero(static_cast<std::uint64_t>(number)));
-}
 
 bool fills_bar(const SpottedBar& bar, const Chord& chord, std::optional<Fraction> meter) {
   if (!chord.is_rest()) return false;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "reader/bars.h"
+#include "score/rhythm.h"
 
 namespace primavista {
 
@@ -28,10 +29,6 @@ struct Item {
 
 // Whether a chord is a rest that stands for the whole bar, or for several.
 bool fills_bar(const SpottedBar& bar, const Chord& chord, std::optional<Fraction> meter);
-
-// What is left of a number when every factor 2 is taken out. A time whose denominator leaves 3 falls within a triplet.
-int odd_part(std::int64_t number);
-inline int odd_part(Tuplet tuplet) { return odd_part(Fraction(tuplet.actual, tuplet.normal).numerator()); }
 
 // Column by column. Without `odd_tuplets`, no option divides time by 5, 7 or more.
 std::vector<Item> items_of(const SpottedBar& bar, std::optional<Fraction> meter, bool odd_tuplets);

@@ -15,16 +15,16 @@ Ticks ticks_of(Fraction time) { return kWhole / time.denominator() * time.numera
 Fraction time_of(Ticks ticks) { return {ticks, kWhole}; }
 
 // Costs, on the scale of the networks' own.
-constexpr float kVoiceEnters = 2.5F;                // A note starts where nothing on its staff ends.
-constexpr float kVoiceLeaves = 2;                   // Nothing on a staff starts where a note of it ends.
-constexpr float kUnsupportedOnset = 4;              // A note starts where nothing at all ends.
-constexpr float kBeamOverlap = 4;                   // A note starts before the previous one of its beam has ended.
-constexpr float kChangeInBeam = 3;                  // Of tuplet or value, where the networks see none.
-constexpr float kBrokenTriplet = 4;                 // A plain note starts within a triplet.
-constexpr float kBrokenTuplet = 8;                  // A note starts within any other tuplet than its own.
-constexpr float kShortBar = 5, kShortBarLack = 10;  // The second for each bar's worth of lack, up to 0.6 of one.
-constexpr float kExcusedShortBar = 1.2F, kLongPickup = 7;
+constexpr float kVoiceEnters = 2.5F;                   // A note starts where nothing on its staff ends.
+constexpr float kVoiceLeaves = 2;                      // Nothing on a staff starts where a note of it ends.
+constexpr float kUnsupportedOnset = 4;                 // A note starts where nothing at all ends.
+constexpr float kBeamOverlap = 4;                      // A note starts before the previous one of its beam has ended.
+constexpr float kChangeInBeam = 3;                     // Of tuplet or value, where the networks see none.
+constexpr float kBrokenTriplet = 4;                    // A plain note starts within a triplet.
+constexpr float kBrokenTuplet = 8;                     // A note starts within any other tuplet than its own.
+constexpr float kShortBar = 5, kShortBarLack = 10;     // The second for each bar's worth of lack, up to 0.6 of one.
 constexpr float kLongBar = 6.5F, kLongBarExcess = 14;  // Likewise.
+constexpr float kExcusedShortBar = 1.2F, kLongPickup = 7;
 constexpr float kMostLinkCost = 7;
 
 constexpr float kBeamReach = 13;

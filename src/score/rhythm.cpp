@@ -22,6 +22,10 @@ int beam_neighbour(const Voice& voice, int index, int direction) {
 
 }  // namespace
 
+int odd_part(std::int64_t number) {
+  return static_cast<int>(number >> std::countr_zero(static_cast<std::uint64_t>(number)));
+}
+
 NoteValue undotted_value_for(Fraction length) {
   NoteValue value{kLongestValue};
   while (value.halvings < kShortestValue && NoteValue{value.halvings + 1}.length() >= length) ++value.halvings;
@@ -40,9 +44,8 @@ NoteValue value_for(Fraction length) {
 }
 
 std::vector<NoteValue> rests_for(Fraction length) {
-  const auto denominator = static_cast<std::uint32_t>(length.denominator());
-  const std::uint32_t odd = denominator >> std::countr_zero(denominator);
-  const Tuplet tuplet = {static_cast<int>(odd), static_cast<int>(std::bit_floor(odd))};
+  const int odd = odd_part(length.denominator());
+  const Tuplet tuplet = {odd, static_cast<int>(std::bit_floor(static_cast<unsigned>(odd)))};
   std::vector<NoteValue> rests;
   for (NoteValue value{kLongestValue, 0, tuplet}; value.halvings <= kShortestValue && length > 0; ++value.halvings) {
     for (; value.length() <= length; length = length - value.length()) rests.push_back(value);

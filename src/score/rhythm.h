@@ -12,6 +12,10 @@ inline constexpr int kShortestValue = 10;
 inline constexpr int kMostDots = 4;
 inline constexpr Tuplet kTremoloPair = {2, 1};
 
+// What is left of a number when every factor 2 is taken out. A time whose denominator leaves 3 falls within a triplet.
+int odd_part(std::int64_t number);
+inline int odd_part(Tuplet tuplet) { return odd_part(Fraction(tuplet.actual, tuplet.normal).numerator()); }
+
 // The usual way to write a positive length: plain, dotted, or else under a tuplet.
 NoteValue value_for(Fraction length);
 

@@ -131,7 +131,7 @@ std::optional<Outline> Hand::sign(const Shape& shape, Random& random) const {
   deform(strokes, haste_, random);
   const Box room = shape.box();
   const Point drawn = box_of(strokes).size();
-  const bool exact = smufl::is_accidental(code) || code == smufl::kWholeHead;
+  const bool exact = smufl::is_accidental(code);
   const float height = room.size().y *
                        (code == smufl::kFClef ? habit.uniform(0.85, 1.35) : habit.uniform(0.7, exact ? 1.05 : 1.2)) *
                        (1 + random.around(0.15));

@@ -74,4 +74,10 @@ Contour oval(float major, float minor, float tilt, float squareness) {
   return contour;
 }
 
+Contour disc(Point centre, float radius) {
+  Contour contour = oval(radius, radius);
+  for (Point& point : contour) point = point + centre;
+  return contour;
+}
+
 }  // namespace primavista

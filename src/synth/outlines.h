@@ -33,6 +33,8 @@ void deform(Outline& outline, float strength, Random& random);
 // `tilt` raises the right end; a `squareness` under 1 fills out the corners.
 Contour oval(float major, float minor, float tilt = 0, float squareness = 1);
 
+Contour disc(Point centre, float radius);
+
 // The band around a path of `steps` pieces; thickness(t) runs with it from 0 to 1.
 template <class Path, class Thickness>
 Contour band(int steps, const Path& path, const Thickness& thickness) {

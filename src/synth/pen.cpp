@@ -24,12 +24,6 @@ Outline dashes(Point from, Point to, float thickness, float period) {
   return outline;
 }
 
-Outline disc(Point centre, float diameter) {
-  Outline outline = {oval(diameter / 2, diameter / 2)};
-  move_points(outline, [&](Point p) { return p + centre; });
-  return outline;
-}
-
 Outline beam(const Shape& shape, float scale, float spread) {
   const Point grow = (shape.point(0) - shape.point(3)) * ((scale - 1) / 2), shift = {0, shape.size() * (spread - 1)};
   Outline outline = {{shape.point(0) + grow, shape.point(1) + grow, shape.point(2) - grow, shape.point(3) - grow}};
@@ -48,7 +42,7 @@ Outline outline_of(const Shape& shape, const Pen& pen, TypeCase& type, Random& r
     case Role::line: return stroke(a, b, shape.size() * (shape.size() < 0.25F ? pen.line_scale : 1));
     case Role::dashes: return dashes(a, b, shape.size(), a.x == b.x ? 1 : random.uniform(0.4, 1.7));
     case Role::beam: return beam(shape, pen.beam_scale * (1 + random.around(pen.jitter)), pen.beam_spread);
-    case Role::dot: return disc(a, shape.size() * pen.dot_scale * wear);
+    case Role::dot: return {disc(a, shape.size() * pen.dot_scale * wear / 2)};
     case Role::glyph: return type.music(shape);
     case Role::curve: break;
   }

@@ -12,12 +12,6 @@ Contour bar(float left, float right, float top, float bottom, float rise = 0) {
   return {{left, top + rise / 2}, {right, top - rise / 2}, {right, bottom - rise / 2}, {left, bottom + rise / 2}};
 }
 
-Contour blob(Point centre, float radius) {
-  Contour contour = oval(radius, radius);
-  for (Point& point : contour) point = point + centre;
-  return contour;
-}
-
 // A curve that swells in its middle.
 Contour swell(const std::array<Point, 4>& points, float thin, float thick) {
   return band(
@@ -86,7 +80,7 @@ Outline cut_c_clef(Random& random) {
                               {width + 0.5F, side * 2.2F},
                               {light + 0.5F, side * 1.85F}}},
                             0.1F, thick));
-    outline.push_back(blob({light + 0.35F + dot, side * (1.8F - dot)}, dot));
+    outline.push_back(disc({light + 0.35F + dot, side * (1.8F - dot)}, dot));
     outline.push_back(
         swell({{{light, 0}, {light + 0.3F, side * 0.2F}, {light + 0.4F, side * 0.5F}, {light + 0.45F, side * 0.9F}}},
               0.12F, thick * 0.7F));
@@ -105,7 +99,7 @@ Outline cut_f_clef(Random& random) {
   };
   const float dots = 1.7F + radius, dot = random.uniform(0.17, 0.26);
   return {band(28, path, [&](float t) { return 0.1F + thick * std::pow(std::sin(turns * t), 2.F) * t; }),
-          blob(path(0), random.uniform(0.25, 0.42)), blob({dots, -0.5F}, dot), blob({dots, 0.5F}, dot)};
+          disc(path(0), random.uniform(0.25, 0.42)), disc({dots, -0.5F}, dot), disc({dots, 0.5F}, dot)};
 }
 
 // A slanted stem with a hook for each flag.
@@ -120,7 +114,7 @@ Outline cut_flagged_rest(int flags, Random& random) {
   for (int i = 0; i < flags; ++i) {
     const Point root = on_stem(top + static_cast<float>(i)), tip = root + Point{-reach, 0.15F};
     outline.push_back(swell({root, root + Point{-reach * 0.3F, sag}, tip + Point{reach * 0.3F, sag}, tip}, 0.1F, hook));
-    outline.push_back(blob(tip, dot));
+    outline.push_back(disc(tip, dot));
   }
   return outline;
 }
