@@ -23,6 +23,17 @@ struct Pitch {
   auto operator<=>(const Pitch&) const = default;
 };
 
+// Where something that was read lies in its image, in pixels. Music from a file of notes has no page.
+struct Region {
+  int page = -1;  // Among all the pages given, from 0.
+  float left = 0;
+  float top = 0;
+  float right = 0;
+  float bottom = 0;
+};
+
+enum class HeadShape : std::uint8_t { oval, cross, diamond, slash, triangle };
+
 enum class Accidental : std::uint8_t { none, sharp, flat, natural, double_sharp, double_flat };
 
 struct Note {
@@ -31,6 +42,9 @@ struct Note {
   bool tie_start = false;
   bool tie_stop = false;
   int staff_shift = 0;  // Printed this many staves below its voice's own.
+  HeadShape head = HeadShape::oval;
+  Region region = {};    // Of its head.
+  float confidence = 1;  // The chance that it was read rightly.
 };
 
 // `actual` notes in the time of `normal`.
@@ -101,6 +115,7 @@ struct Event {
   std::vector<int> slur_starts;  // Each slur has a number that no other in the score has.
   std::vector<int> slur_stops;
   std::vector<Syllable> lyrics;
+  Region region = {};
 
   bool is_rest() const { return notes.empty(); }
   bool is_grace() const { return grace != Grace::none; }
@@ -138,10 +153,11 @@ struct Direction {
     pedal_up,
     segno,
     coda,
+    chord_symbol,  // In ASCII, as ABC writes it: "F#m7/A", "Bbmaj7".
   };
   Fraction onset;
   Kind kind = Kind::words;
-  std::string text = {};  // Of a dynamic or of words.
+  std::string text = {};  // Of a dynamic, a chord symbol or words.
   bool above = false;
 };
 
@@ -152,6 +168,8 @@ struct StaffBar {
   std::vector<Change<int>> octave_lines;  // Octaves by which notes sound above where they are printed.
   std::optional<int> key;                 // Sharps, or flats if negative.
   std::vector<Direction> directions;
+  int repeats = 0;     // It is printed as a sign to repeat the last 1 or 2 bars. `voices` holds their notes.
+  Region region = {};  // From barline to barline, and from the top line to the bottom one.
 };
 
 struct Meter {
@@ -178,6 +196,7 @@ struct Bar {
   bool new_system = false;
   bool new_page = false;
   bool doubtful = false;  // As read, it did not fit its meter.
+  float confidence = 1;   // The chance that all its notes were read rightly.
 };
 
 struct Part {

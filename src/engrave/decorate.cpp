@@ -14,7 +14,7 @@ float rate(Random& random, double share_of_pages, double most) {
 }
 
 void add_marks(Score& score, Random& random) {
-  std::array<float, kMarkCount> rates = {};
+  std::array<float, kMarkHeadCount> rates = {};
   for (float& mark_rate : rates) mark_rate = rate(random, 0.07, 0.12);
   rates[static_cast<std::size_t>(Mark::staccato)] = rate(random, 0.2, 0.7);
   rates[static_cast<std::size_t>(Mark::staccatissimo)] = rate(random, 0.08, 0.5);
@@ -22,7 +22,7 @@ void add_marks(Score& score, Random& random) {
               chromatics = rate(random, 0.25, 0.15);
   for_each_event(score, [&](Event& event, Place) {
     if (event.is_grace() || event.bar_rest) return;
-    for (int i = 0; i < kMarkCount; ++i) {
+    for (int i = 0; i < kMarkHeadCount; ++i) {
       const auto mark = static_cast<Mark>(i);
       const bool fits = mark == Mark::arpeggio ? event.notes.size() > 1 : mark == Mark::fermata || !event.is_rest();
       if (fits && event.marks.count() < 2 && random.chance(rates[i])) event.add(mark);

@@ -239,7 +239,7 @@ class Labeller {
     label.set(Head::size, event.grace);
     label.set(Head::voice, place.staff == label.spot.staff ? std::min(place.voice, 3) : -1);
     label.set(Head::staff_shift, label.spot.staff - place.staff + 1);
-    for (int mark = 0; mark < kMarkCount; ++mark) label.set(mark_head(mark), event.marks[mark]);
+    for (int mark = 0; mark < kMarkHeadCount; ++mark) label.set(mark_head(mark), event.marks[mark]);
     set_groups(label, voice, place);
     if (event.is_rest()) return;
     const Beams beams = beams_at(voice, place.index);

@@ -64,7 +64,7 @@ Event event_of(const TimedChord& timed, std::span<const int> places, std::span<c
   event.cue = !chord.is_grace() && size == NoteSize::cue;
   if (event.value.halvings > 0) event.stem = chord.symbols[0]->spot.family == Family::stem_down ? Stem::down : Stem::up;
   event.tremolo_strokes = chord.best(Head::tremolo_strokes);
-  for (int mark = 0; mark < kMarkCount; ++mark) event.marks[mark] = chord.best(mark_head(mark)) == 1;
+  for (int mark = 0; mark < kMarkHeadCount; ++mark) event.marks[mark] = chord.best(mark_head(mark)) == 1;
   for (const Symbol* symbol : chord.symbols) {
     const int printed = places[symbol->spot.staff];
     const Pitch pitch = contexts[printed].pitch_of(*symbol, chord);

@@ -59,9 +59,10 @@ enum class Head : std::uint8_t {
   barline,     // A BarlineSign.
   sign,        // In kDynamics, or a Sign.
   head_shape,  // 0 is the usual oval; kept for crosses, diamonds and slashes.
-  first_mark,  // One head for each Mark.
+  first_mark,  // One head for each of the first Marks.
 };
-inline constexpr int kHeadCount = static_cast<int>(Head::first_mark) + kMarkCount;
+inline constexpr int kMarkHeadCount = 16;  // Later marks are spotted as signs.
+inline constexpr int kHeadCount = static_cast<int>(Head::first_mark) + kMarkHeadCount;
 constexpr Head mark_head(int mark) { return static_cast<Head>(static_cast<int>(Head::first_mark) + mark); }
 
 // Some heads have spare classes.

@@ -1,12 +1,8 @@
-#include <map>
-#include <set>
-
-#include "base/files.h"
 #include "base/text.h"
 #include "commands.h"
 #include "layout/overlay.h"
+#include "output.h"
 #include "platform/png.h"
-#include "primavista/formats.h"
 #include "primavista/reader.h"
 
 namespace primavista {
@@ -23,24 +19,6 @@ struct ReadArguments {
   ReadOptions options = {};
 };
 
-// The pages of one score, and where it goes; standard output if nowhere.
-struct Job {
-  std::vector<fs::path> inputs;
-  fs::path output;
-};
-
-void refuse_overwriting(const std::vector<Job>& jobs) {
-  std::set<fs::path> taken;
-  for (const Job& job : jobs) {
-    for (const fs::path& input : job.inputs) taken.insert(fs::weakly_canonical(input));
-  }
-  for (const Job& job : jobs) {
-    if (job.output.empty() || taken.insert(fs::weakly_canonical(job.output)).second) continue;
-    throw CLI::ValidationError(
-        concat(job.output.string(), " would overwrite an input or another input's result; rename one."));
-  }
-}
-
 std::vector<Job> plan_jobs(const ReadArguments& arguments, Format format) {
   if (arguments.folder.empty()) return {{arguments.inputs, arguments.output}};
   std::vector<Job> jobs;
@@ -50,30 +28,9 @@ std::vector<Job> plan_jobs(const ReadArguments& arguments, Format format) {
   return jobs;
 }
 
-Format choose_format(const ReadArguments& arguments) {
-  if (arguments.format || arguments.output.empty()) return arguments.format.value_or(Format::kern);
-  try {
-    return format_of(arguments.output);
-  } catch (const Error& error) {
-    throw CLI::ValidationError(error.what());
-  }
-}
-
-void warn(const std::string& lead, const std::set<std::string>& things) {
-  for (const std::string& thing : things) std::cerr << (&thing == &*things.begin() ? lead + ": " : ", ") << thing;
-  if (!things.empty()) std::cerr << ".\n";
-}
-
-void emit(const Score& score, Format format, const fs::path& output) {
-  const std::string text = write_score(score, format);
-  if (!output.empty()) write_file(output, text);
-  if (output.empty() && !(std::cout << text << std::flush)) throw Error("Cannot write to standard output.");
-  warn(concat("Left out of ", output.empty() ? "the output" : output.string(), ", though MusicXML would hold it"),
-       losses_in(score, format));
-}
-
 void read(const ReadArguments& arguments) {
-  const Format format = choose_format(arguments);
+  const Format format = arguments.format || arguments.output.empty() ? arguments.format.value_or(Format::kern)
+                                                                     : output_format(arguments.output);
   const std::vector<Job> jobs = plan_jobs(arguments, format);
   refuse_overwriting(jobs);
   if (!arguments.folder.empty()) fs::create_directories(arguments.folder);
@@ -95,6 +52,8 @@ void read(const ReadArguments& arguments) {
   }
   if (skipped || !wrote) throw CLI::RuntimeError(wrote ? kPartlyRead : kFailed);
 }
+
+}  // namespace
 
 void add_read_command(CLI::App& app) {
   const auto arguments = std::make_shared<ReadArguments>();
@@ -119,20 +78,6 @@ void add_read_command(CLI::App& app) {
   command->callback([arguments] { read(*arguments); });
 }
 
-void add_convert_command(CLI::App& app) {
-  const auto paths = std::make_shared<std::pair<fs::path, fs::path>>();
-  CLI::App* command = app.add_subcommand("convert", "Convert between **kern and MusicXML");
-  command->add_option("file", paths->first)->required();
-  command->add_option("-o,--output", paths->second, "Its extension picks the format")->required();
-  command->callback([paths] {
-    const Format format = choose_format({{paths->first}, paths->second});
-    refuse_overwriting({Job{{paths->first}, paths->second}});
-    const Score score = read_score(paths->first);
-    emit(score, format, paths->second);
-    warn(concat("Not read from ", paths->first.string()), score.left_out);
-  });
-}
-
 void add_layout_command(CLI::App& app) {
   const auto paths = std::make_shared<std::pair<fs::path, fs::path>>();
   CLI::App* command = app.add_subcommand("layout", "Draw the staves and systems that are found on a file's first page");
@@ -146,14 +91,4 @@ void add_layout_command(CLI::App& app) {
   });
 }
 
-}  // namespace
 }  // namespace primavista
-
-int main(int argc, char** argv) {
-  CLI::App app("Reads sheet music.", "primavista");
-  app.set_version_flag("--version", PRIMAVISTA_VERSION);
-  primavista::add_read_command(app);
-  primavista::add_convert_command(app);
-  primavista::add_layout_command(app);
-  return primavista::run_command(app, argc, argv);
-}

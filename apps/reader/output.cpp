@@ -1,0 +1,44 @@
+#include "output.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "commands.h"
+
+namespace primavista {
+
+namespace fs = std::filesystem;
+
+void refuse_overwriting(const std::vector<Job>& jobs) {
+  std::set<fs::path> taken;
+  for (const Job& job : jobs) {
+    for (const fs::path& input : job.inputs) taken.insert(fs::weakly_canonical(input));
+  }
+  for (const Job& job : jobs) {
+    if (job.output.empty() || taken.insert(fs::weakly_canonical(job.output)).second) continue;
+    throw CLI::ValidationError(
+        concat(job.output.string(), " would overwrite an input or another input's result; rename one."));
+  }
+}
+
+Format output_format(const fs::path& output) {
+  try {
+    return format_of(output);
+  } catch (const Error& error) {
+    throw CLI::ValidationError(error.what());
+  }
+}
+
+void warn(const std::string& lead, const std::set<std::string>& things) {
+  for (const std::string& thing : things) std::cerr << (&thing == &*things.begin() ? lead + ": " : ", ") << thing;
+  if (!things.empty()) std::cerr << ".\n";
+}
+
+void emit(const Score& score, Format format, const fs::path& output) {
+  const std::string text = write_score(score, format);
+  if (!output.empty()) write_file(output, text);
+  if (output.empty() && !(std::cout << text << std::flush)) throw Error("Cannot write to standard output.");
+  warn(concat("Left out of ", output.empty() ? "the output" : output.string(), ", though MusicXML would hold it"),
+       losses_in(score, format));
+}
+
+}  // namespace primavista
