@@ -85,14 +85,16 @@ enum class Mark : std::uint8_t {
   up_bow,
   down_bow,
   harmonic,
+  roll,  // The Irish roll, `~` in ABC.
 };
-inline constexpr int kMarkCount = 16;
+inline constexpr int kMarkCount = 17;
 
 struct Syllable {
   std::string text;
   int verse = 1;
   bool hyphen_before = false;
   bool hyphen_after = false;
+  bool extended = false;  // A line carries it over the next notes.
 };
 
 // A note, a chord or a rest.
@@ -115,6 +117,7 @@ struct Event {
   std::vector<int> slur_starts;  // Each slur has a number that no other in the score has.
   std::vector<int> slur_stops;
   std::vector<Syllable> lyrics;
+  std::vector<std::string> other_marks;  // That Mark lacks, as ABC names them: "slide", or "3" for a finger.
   Region region = {};
 
   bool is_rest() const { return notes.empty(); }
@@ -154,10 +157,11 @@ struct Direction {
     segno,
     coda,
     chord_symbol,  // In ASCII, as ABC writes it: "F#m7/A", "Bbmaj7".
+    rehearsal,     // The letter of a section.
   };
   Fraction onset;
   Kind kind = Kind::words;
-  std::string text = {};  // Of a dynamic, a chord symbol or words.
+  std::string text = {};  // Of a dynamic, a chord symbol, a rehearsal mark or words.
   bool above = false;
 };
 
@@ -182,6 +186,14 @@ struct Meter {
   bool operator==(const Meter&) const = default;
 };
 
+// A metronome mark.
+struct Tempo {
+  Fraction beat = {1, 4};
+  int per_minute = 120;
+  bool shown = true;
+  bool operator==(const Tempo&) const = default;
+};
+
 enum class Barline : std::uint8_t { single, double_thin, final, dashed, none };
 
 struct Bar {
@@ -195,21 +207,34 @@ struct Bar {
   int multi_rest = 0;  // This bar and the next ones, so many in all, are printed as one rest.
   bool new_system = false;
   bool new_page = false;
-  bool doubtful = false;  // As read, it did not fit its meter.
-  float confidence = 1;   // The chance that all its notes were read rightly.
+  bool doubtful = false;             // As read, it did not fit its meter.
+  float confidence = 1;              // The chance that all its notes were read rightly.
+  std::vector<int> further_endings;  // Its ending's other numbers: "1, 3" has 3 here.
+  std::optional<Tempo> tempo;
 };
 
 struct Part {
   std::string name;
   int staves = 1;
+  int transposition = 0;  // Semitones by which it is heard above its pitches: -2 for a clarinet in B flat.
+  int program = 0;        // Its General MIDI instrument, from 1; 0 if not known.
 };
 
+// What a file says about a piece. A key of one letter is an ABC field, such as "R"; a longer one is a Humdrum reference
+// record, such as "LYR" for the poet or "YEC" for the copyright.
+struct Remark {
+  std::string key;
+  std::string text;
+};
+
+// One piece. A file or a page of several tunes is a list of scores.
 struct Score {
   std::string title;
   std::string composer;
   std::vector<Part> parts;  // Top first; they share out each bar's staves in order.
   std::vector<Bar> bars;
   std::set<std::string> left_out = {};  // What its file had that this model cannot hold, as the format names it.
+  std::vector<Remark> remarks = {};
 
   int staff_count() const;
 };

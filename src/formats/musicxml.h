@@ -49,6 +49,7 @@ inline constexpr std::array<MarkElement, kMarkCount> kMarks = {{
     {"technical", "up-bow"},
     {"technical", "down-bow"},
     {"technical", "harmonic"},
+    {"ornaments", "other-ornament"},
 }};
 
 }  // namespace musicxml
