@@ -10,8 +10,13 @@ namespace primavista {
 
 Score read_musicxml(std::string_view text);
 
-// With `note_ids`, each note and rest has the id "n<bar>_<staff>_<voice>_<event>_<note>", all counted from 0.
-std::string write_musicxml(const Score& score, bool note_ids = false);
+// For the engraver, each note and rest has the id "n<bar>_<staff>_<voice>_<event>_<note>", all counted from 0, and
+// what it has no label for is left out: tempos, rehearsal marks, other marks and lyric lines.
+std::string write_musicxml(const Score& score, bool for_engraver = false);
+
+// Between MusicXML and its compressed form, .mxl.
+std::string pack_mxl(std::string_view musicxml);
+std::string unpack_mxl(std::string_view bytes);
 
 namespace musicxml {
 
@@ -27,6 +32,12 @@ inline constexpr std::array<std::string_view, 6> kAccidentals = {"",        "sha
                                                                  "natural", "double-sharp", "flat-flat"};
 inline constexpr std::array<std::string_view, 5> kBarStyles = {"regular", "light-light", "light-heavy", "dashed",
                                                                "none"};
+
+inline constexpr std::array<std::string_view, 5> kHeads = {"normal", "x", "diamond", "slash", "triangle"};
+
+// Reference records, and the types of <creator> that they are.
+inline constexpr std::array<std::pair<const char*, const char*>, 3> kCreators = {
+    {{"LYR", "lyricist"}, {"LAR", "arranger"}, {"TRN", "translator"}}};
 
 struct MarkElement {
   const char* group;  // The child of <notations> that holds it, if any.
@@ -50,6 +61,15 @@ inline constexpr std::array<MarkElement, kMarkCount> kMarks = {{
     {"technical", "down-bow"},
     {"technical", "harmonic"},
     {"ornaments", "other-ornament"},
+}};
+
+// Those of Event::other_marks that have an element, apart from fingers.
+inline constexpr std::array<std::pair<std::string_view, MarkElement>, 5> kOtherMarks = {{
+    {"slide", {"articulations", "scoop"}},
+    {"plus", {"technical", "stopped"}},
+    {"open", {"technical", "open-string"}},
+    {"snap", {"technical", "snap-pizzicato"}},
+    {"thumb", {"technical", "thumb-position"}},
 }};
 
 }  // namespace musicxml

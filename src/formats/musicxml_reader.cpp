@@ -215,6 +215,8 @@ class PartReader {
       if (!group && notations.child(name)) event.marks.set(i);
       if (!group) continue;
       for (const Node holder : notations.children(group)) event.marks[i] = event.marks[i] || holder.child(name);
+      if (static_cast<Mark>(i) == Mark::roll)
+        event.marks[i] = event.marks[i] && text_of(notations.child(group), name) == "roll";
     }
     if (const Node tremolo = notations.child("ornaments").child("tremolo"))
       event.tremolo_strokes = bounded(tremolo, 3, 0, 8);

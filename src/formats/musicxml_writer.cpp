@@ -5,8 +5,9 @@
 #include <span>
 #include <utility>
 
-#include "base/text.h"
+#include "formats/chord_symbols.h"
 #include "formats/musicxml.h"
+#include "formats/text.h"
 #include "score/rhythm.h"
 #include "score/walk.h"
 
@@ -16,15 +17,28 @@ namespace {
 using Node = pugi::xml_node;
 
 template <class T>
+auto value_of(const T& value) {
+  if constexpr (std::is_same_v<T, char>) {
+    return std::string(1, value);
+  } else if constexpr (std::is_integral_v<T>) {
+    return std::to_string(value);
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    return plain_text(value);
+  } else {
+    return std::string(value);
+  }
+}
+
+template <class T>
 Node add(Node parent, const char* name, const T& text) {
   Node node = parent.append_child(name);
-  node.text().set(concat(text).c_str());
+  node.text().set(value_of(text).c_str());
   return node;
 }
 
 template <class T>
 Node with(Node node, const char* attribute, const T& value) {
-  node.append_attribute(attribute).set_value(concat(value).c_str());
+  node.append_attribute(attribute).set_value(value_of(value).c_str());
   return node;
 }
 
@@ -61,10 +75,52 @@ std::int64_t common_divisions(const Score& score) {
   return divisions;
 }
 
+void write_harmony(Node harmony, const ChordSymbol& chord) {
+  const auto write_letter = [&](const std::string& name, ChordSymbol::Letter letter) {
+    const Node node = harmony.append_child(name.c_str());
+    add(node, (name + "-step").c_str(), letter.step);
+    if (letter.alter != 0) add(node, (name + "-alter").c_str(), letter.alter);
+  };
+  write_letter("root", chord.root);
+  with(add(harmony, "kind", chord.kind()), "text", chord.suffix);
+  if (chord.bass) write_letter("bass", *chord.bass);
+  for (const auto [value, alter] : chord.degrees()) {
+    const Node degree = with(harmony.append_child("degree"), "print-object", "no");
+    add(degree, "degree-value", value);
+    add(degree, "degree-alter", alter);
+    add(degree, "degree-type", value == 5 ? "alter" : "add");
+  }
+}
+
+void write_identification(Node node, const Score& score) {
+  if (!score.composer.empty()) with(add(node, "creator", score.composer), "type", "composer");
+  Node others = node.append_child("miscellaneous");
+  const Node encoding = node.insert_child_before("encoding", others);
+  add(encoding, "software", "primavista");
+  for (const Remark& remark : score.remarks) {
+    const auto* const creator = std::ranges::find(musicxml::kCreators, remark.key, [](auto c) { return c.first; });
+    if (creator != musicxml::kCreators.end()) {
+      node.insert_move_before(with(add(node, "creator", remark.text), "type", creator->second),
+                              node.child("rights") ? node.child("rights") : encoding);
+    } else if (remark.key == "YEC") {
+      node.insert_move_before(add(node, "rights", remark.text), encoding);
+    } else {
+      with(add(others, "miscellaneous-field", remark.text), "name", remark.key);
+    }
+  }
+  if (!others.first_child()) node.remove_child(others);
+}
+
 class PartWriter {
  public:
-  PartWriter(const Score& score, int first_staff, int staves, bool note_ids)
-      : score_(score), first_staff_(first_staff), staves_(staves), note_ids_(note_ids), octave_lines_(staves) {}
+  PartWriter(const Score& score, const Part& part, int first_staff, bool for_engraver)
+      : score_(score),
+        transposition_(part.transposition),
+        first_staff_(first_staff),
+        staves_(part.staves),
+        for_engraver_(for_engraver),
+        octave_lines_(staves_),
+        repeats_(staves_) {}
 
   void write(Node part, std::int64_t common) {
     Meter meter;
@@ -82,6 +138,7 @@ class PartWriter {
       write_left_barline(bar);
       write_attributes(bar, common > 0 ? common : divisions_for(bar));
       now_ = 0;
+      if (bar.tempo && first_staff_ == 0 && !for_engraver_) write_tempo(*bar.tempo);
       for (int staff = 0; staff < staves_; ++staff) write_staff(bar, staff);
       move_to(bar.length);
       write_right_barline(bar);
@@ -99,12 +156,30 @@ class PartWriter {
 
   int ending_at(int index) const { return index >= 0 && index < count_of(score_.bars) ? score_.bars[index].ending : 0; }
 
+  std::string ending_numbers(const Bar& bar) const {
+    std::string numbers = std::to_string(bar.ending);
+    for (const int number : bar.further_endings) numbers += for_engraver_ ? "" : concat(", ", number);
+    return numbers;
+  }
+
+  void write_tempo(const Tempo& tempo) {
+    Node parent = measure_;
+    if (const NoteValue beat = value_for(tempo.beat); tempo.shown && beat.tuplet == Tuplet{}) {
+      Node metronome = direction_type(0, true).append_child("metronome");
+      add(metronome, "beat-unit", musicxml::kTypes[beat.halvings - kLongestValue]);
+      for (int dot = 0; dot < beat.dots; ++dot) metronome.append_child("beat-unit-dot");
+      add(metronome, "per-minute", tempo.per_minute);
+      parent = metronome.parent().parent();
+    }
+    with(parent.append_child("sound"), "tempo", concat(4 * tempo.beat.value() * tempo.per_minute));
+  }
+
   void write_left_barline(const Bar& bar) {
     const bool ending = bar.ending != 0 && bar.ending != ending_at(index_ - 1);
     if (!ending && !bar.repeat_start) return;
     Node node = with(measure_.append_child("barline"), "location", "left");
     if (bar.repeat_start) add(node, "bar-style", "heavy-light");
-    if (ending) with(with(node.append_child("ending"), "number", bar.ending), "type", "start");
+    if (ending) with(with(node.append_child("ending"), "number", ending_numbers(bar)), "type", "start");
     if (bar.repeat_start) with(node.append_child("repeat"), "direction", "forward");
   }
 
@@ -115,7 +190,8 @@ class PartWriter {
     Node node = with(measure_.append_child("barline"), "location", "right");
     if (style != Barline::single) add(node, "bar-style", musicxml::kBarStyles[static_cast<std::size_t>(style)]);
     if (ending)
-      with(with(node.append_child("ending"), "number", bar.ending), "type", bar.repeat_end ? "stop" : "discontinue");
+      with(with(node.append_child("ending"), "number", ending_numbers(bar)), "type",
+           bar.repeat_end ? "stop" : "discontinue");
     if (bar.repeat_end) with(node.append_child("repeat"), "direction", "backward");
   }
 
@@ -144,8 +220,26 @@ class PartWriter {
     for (int s = 0; s < staves_; ++s) {
       if (!staves[s].clefs.empty() && staves[s].clefs[0].onset == 0) write_clef(node, staves[s].clefs[0].to, s);
     }
+    if (index_ == 0 && transposition_ != 0 && !for_engraver_) {
+      const Node transpose = node.append_child("transpose");
+      add(transpose, "diatonic", nearest(transposition_ % 12 * 7 / 12.0));
+      add(transpose, "chromatic", transposition_ % 12);
+      if (transposition_ / 12 != 0) add(transpose, "octave-change", transposition_ / 12);
+    }
     if (bar.multi_rest > 1) add(node.append_child("measure-style"), "multiple-rest", bar.multi_rest);
+    for (int s = 0; s < staves_; ++s) write_bar_repeat(node, staves[s].repeats, s);
     if (!node.first_child()) measure_.remove_child(node);
+  }
+
+  void write_bar_repeat(Node attributes, int bars, int staff) {
+    const auto style = [&] {
+      const Node node = attributes.append_child("measure-style");
+      return staves_ > 1 ? with(node, "number", staff + 1) : node;
+    };
+    const int before = std::exchange(repeats_[staff], bars);
+    if (before == bars) return;
+    if (before > 0) with(style().append_child("measure-repeat"), "type", "stop");
+    if (bars > 0) with(with(add(style(), "measure-repeat", bars), "type", "start"), "slashes", bars);
   }
 
   void write_clef(Node attributes, const Clef& clef, int staff) const {
@@ -230,10 +324,17 @@ class PartWriter {
     using enum Direction::Kind;
     static const std::set<std::string> kDynamics = {"p",  "pp",  "ppp",  "pppp", "f",  "ff",  "fff", "ffff", "mp", "mf",
                                                     "sf", "sfp", "sfpp", "fp",   "rf", "rfz", "sfz", "sffz", "fz"};
-    Node type = direction_type(staff, direction.above);
     const Direction::Kind kind = direction.kind;
-    if (kind == words) {
-      add(type, "words", direction.text);
+    if (kind == rehearsal && for_engraver_) return;
+    if (const auto chord = kind == chord_symbol ? parse_chord_symbol(direction.text) : std::nullopt) {
+      const Node harmony = measure_.append_child("harmony");
+      write_harmony(harmony, *chord);
+      if (staves_ > 1) add(harmony, "staff", staff + 1);
+      return;
+    }
+    Node type = direction_type(staff, direction.above || kind == chord_symbol);
+    if (kind == words || kind == chord_symbol || kind == rehearsal) {
+      add(type, kind == rehearsal ? "rehearsal" : "words", direction.text);
     } else if (kind == dynamic && kDynamics.contains(direction.text)) {
       type.append_child("dynamics").append_child(direction.text.c_str());
     } else if (kind == dynamic) {
@@ -279,7 +380,7 @@ class PartWriter {
     for (int i = 0; i < std::max(1, count_of(event.notes)); ++i) {
       const Note note = event.is_rest() ? Note() : event.notes[i];
       Node node = measure_.append_child("note");
-      if (note_ids_)
+      if (for_engraver_)
         with(node, "id", concat('n', place.bar, '_', place.staff, '_', place.voice, '_', place.index, '_', i));
       if (event.hidden) with(node, "print-object", "no");
       if (event.is_grace()) with(node.append_child("grace"), "slash", event.grace == Grace::slashed ? "yes" : "no");
@@ -301,6 +402,7 @@ class PartWriter {
       }
       if (!event.is_grace()) write_ratio(node, event.value.tuplet);
       if (!event.is_rest() && event.stem != Stem::automatic) add(node, "stem", event.stem == Stem::up ? "up" : "down");
+      if (note.head != HeadShape::oval) add(node, "notehead", musicxml::kHeads[static_cast<std::size_t>(note.head)]);
       if (staves_ > 1) add(node, "staff", std::clamp(place.staff - first_staff_ + note.staff_shift + 1, 1, staves_));
       if (i == 0) write_beams(node, beams_at(voice, place.index));
       Node notations = node.append_child("notations");
@@ -344,8 +446,11 @@ class PartWriter {
     if (event.tuplet_stop && !pair) with(notations.append_child("tuplet"), "type", "stop");
     for (int i = 0; i < kMarkCount; ++i) {
       const auto [group, name] = musicxml::kMarks[i];
-      if (event.marks[i]) (group ? child_of(notations, group) : notations).append_child(name);
+      if (!event.marks[i]) continue;
+      const Node mark = (group ? child_of(notations, group) : notations).append_child(name);
+      if (static_cast<Mark>(i) == Mark::roll) mark.text().set("roll");
     }
+    if (!for_engraver_) write_other_marks(notations, event);
     if (event.tremolo_strokes > 0) {
       with(add(child_of(notations, "ornaments"), "tremolo", event.tremolo_strokes), "type",
            !pair                ? "single"
@@ -354,20 +459,34 @@ class PartWriter {
     }
   }
 
-  static void write_lyrics(Node note, const Event& event) {
+  static void write_other_marks(Node notations, const Event& event) {
+    for (const std::string& mark : event.other_marks) {
+      const auto* const known = std::ranges::find(musicxml::kOtherMarks, mark, [](auto m) { return m.first; });
+      if (known != musicxml::kOtherMarks.end()) {
+        child_of(notations, known->second.group).append_child(known->second.name);
+      } else {
+        add(child_of(notations, "technical"), leading_int(mark) ? "fingering" : "other-technical", mark);
+      }
+    }
+  }
+
+  void write_lyrics(Node note, const Event& event) const {
     for (const Syllable& syllable : event.lyrics) {
-      const Node lyric = with(note.append_child("lyric"), "number", syllable.verse);
+      Node lyric = with(note.append_child("lyric"), "number", syllable.verse);
       add(lyric, "syllabic",
           std::array{"single", "begin", "end", "middle"}[2 * syllable.hyphen_before + syllable.hyphen_after]);
       add(lyric, "text", syllable.text);
+      if (syllable.extended && !for_engraver_) lyric.append_child("extend");
     }
   }
 
   const Score& score_;
+  int transposition_;
   int first_staff_;
   int staves_;
-  bool note_ids_;
+  bool for_engraver_;
   std::vector<int> octave_lines_;
+  std::vector<int> repeats_;
   std::map<int, int> open_slurs_;
   int index_ = 0;
   Node measure_;
@@ -377,7 +496,7 @@ class PartWriter {
 
 }  // namespace
 
-std::string write_musicxml(const Score& score, bool note_ids) {
+std::string write_musicxml(const Score& score, bool for_engraver) {
   pugi::xml_document document;
   with(with(document.append_child(pugi::node_declaration), "version", "1.0"), "encoding", "UTF-8");
   document.append_child(pugi::node_doctype)
@@ -385,16 +504,19 @@ std::string write_musicxml(const Score& score, bool note_ids) {
                  R"("http://www.musicxml.org/dtds/partwise.dtd")");
   Node root = with(document.append_child("score-partwise"), "version", "4.0");
   if (!score.title.empty()) add(root.append_child("work"), "work-title", score.title);
-  Node identification = root.append_child("identification");
-  if (!score.composer.empty()) with(add(identification, "creator", score.composer), "type", "composer");
-  add(identification.append_child("encoding"), "software", "primavista");
+  write_identification(root.append_child("identification"), score);
   Node list = root.append_child("part-list");
   const std::int64_t divisions = common_divisions(score);
   int first_staff = 0, number = 0;
   for (const Part& part : score.parts) {
     const std::string id = concat('P', ++number);
-    add(with(list.append_child("score-part"), "id", id), "part-name", part.name);
-    PartWriter(score, first_staff, part.staves, note_ids).write(with(root.append_child("part"), "id", id), divisions);
+    Node entry = with(list.append_child("score-part"), "id", id);
+    add(entry, "part-name", part.name);
+    if (part.program > 0 && !for_engraver) {
+      add(with(entry.append_child("score-instrument"), "id", id + "-I1"), "instrument-name", part.name);
+      add(with(entry.append_child("midi-instrument"), "id", id + "-I1"), "midi-program", part.program);
+    }
+    PartWriter(score, part, first_staff, for_engraver).write(with(root.append_child("part"), "id", id), divisions);
     first_staff += part.staves;
   }
   std::ostringstream out;
