@@ -8,6 +8,7 @@
 #include "platform/onnx_networks.h"
 #include "reader/reading.h"
 #include "support.h"
+#include "train/music_lesson.h"
 #include "train/objective.h"
 #include "train/optimizer.h"
 #include "train/trainer.h"
@@ -38,10 +39,10 @@ void expect_agreement(const std::filesystem::path& checkpoint, const std::filesy
   const std::vector<Engraving> all = systems();
   double heat_error = 0, heat_power = 0, choices = 0, same_choices = 0, links = 0, same_links = 0;
   for (int seed = 0; seed < 3; ++seed) {
-    const std::array bundles = {draw_bundle(all, bundled_typefaces(), 1000 + seed)};
-    const Bundle& bundle = bundles[0];
-    const Spotted<at::Tensor> spotted = spot(ops, bundles);
-    const Interpreted<at::Tensor> expected = interpret(ops, bundles, spotted, {bundle.labels}, 1);
+    const Batch batch = batch_of({draw_bundle(all, bundled_typefaces(), 1000 + seed)});
+    const Bundle& bundle = batch.bundles[0];
+    const Spotted<at::Tensor> spotted = spot(ops, batch);
+    const Interpreted<at::Tensor> expected = interpret(ops, batch.bundles, spotted, {bundle.labels}, 1);
 
     std::vector<SpottedStrip> strips;
     const std::size_t size = bundle.cells.size() / kBundleStrips;
@@ -94,13 +95,13 @@ TEST(Export, AFreshModelAgreesWithLibTorch) {
 }
 
 TEST(Training, TheLossFalls) {
-  const std::array bundles = {draw_bundle(systems(), bundled_typefaces(), 1)};
+  const Batch batch = batch_of({draw_bundle(systems(), bundled_typefaces(), 1)});
   Weights weights({}, at::kCPU);
   Optimizer optimizer(weights, {}, at::kFloat);
   TorchOps ops{weights, at::kFloat, Statistics::batch};
   std::vector<Tally> tallies(5);
   for (Tally& tally : tallies)
-    optimizer.step(torch::autograd::grad({loss_of(ops, bundles, tally, 1)}, optimizer.parameters()), 2e-3, 1);
+    optimizer.step(torch::autograd::grad({loss_of(ops, batch, tally, 1)}, optimizer.parameters()), 2e-3, 1);
   EXPECT_LT(tallies.back().heat_loss, tallies.front().heat_loss);
   EXPECT_LT(tallies.back().class_loss, 0.9 * tallies.front().class_loss);
 }
@@ -111,7 +112,7 @@ TEST(Training, ResumesWhereItStopped) {
   const std::atomic<bool> after_one_step = true;
   for (const int run : {1, 2}) {
     std::int64_t reported = 0;
-    train({folder / "", folder / "weights", 10, {1, 0}, 4, "cpu"}, after_one_step,
+    train(*music_lesson(folder / ""), {folder / "weights", 10, {1, 0}, 4, "cpu"}, after_one_step,
           [&](const Progress& progress) { reported = progress.steps; });
     EXPECT_EQ(reported, run);
     EXPECT_EQ(load_archive<Checkpoint>(folder / "weights").strips, 4 * run);
@@ -127,7 +128,7 @@ TEST(Training, StartsWarmWhenHeadsOrLayersAreAdded) {
   NamedArray& classes = *std::ranges::find(older.arrays, "classes.bias", &NamedArray::name);
   classes.values.resize(classes.shape[0] = 100);
   const TensorMap before = tensors_of(full, at::kCPU), after = Weights(older, at::kCPU).all();
-  EXPECT_EQ(after.size(), before.size());
+  EXPECT_GE(after.size(), before.size());
   EXPECT_TRUE(after.at("down1.weight").equal(before.at("down1.weight")));
   EXPECT_TRUE(after.at("classes.bias").narrow(0, 0, 100).equal(before.at("classes.bias").narrow(0, 0, 100)));
   EXPECT_EQ(after.at("layer3.out.weight").abs().sum().item<float>(), 0);

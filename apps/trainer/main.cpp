@@ -3,7 +3,7 @@
 
 #include "commands.h"
 #include "export/export.h"
-#include "train/trainer.h"
+#include "train/music_lesson.h"
 
 namespace primavista {
 namespace {
@@ -17,7 +17,10 @@ void print(const char* split, const Tally& tally) {
 }
 
 void add_train_command(CLI::App& app) {
-  const auto options = std::make_shared<TrainOptions>();
+  struct Options : TrainOptions {
+    std::filesystem::path stock;
+  };
+  const auto options = std::make_shared<Options>();
   CLI::App* command = app.add_subcommand("train", "Train for a set time; Ctrl-C stops early and saves");
   command->option_defaults()->always_capture_default();
   command->add_option("stock", options->stock, "A folder made by synth")->required()->check(CLI::ExistingDirectory);
@@ -29,11 +32,13 @@ void add_train_command(CLI::App& app) {
   command->add_option("--strips", options->strips, "Staff strips in each step; 0 suits the device")
       ->check(CLI::Range(0, 4096));
   command->add_option("--device", options->device)->check(CLI::IsMember({"auto", "cpu", "cuda"}));
+  command->add_option("--threads", options->threads, "0 uses every core")->check(CLI::Range(0, 1024));
   command->callback([options] {
     for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { interrupted = true; });
-    train(*options, interrupted, [&](const Progress& progress) {
+    train(*music_lesson(options->stock), *options, interrupted, [&](const Progress& progress) {
       std::cerr << std::fixed << std::setprecision(1) << progress.seconds / 60 << " of " << options->minutes
-                << " min, step " << progress.steps << ", " << progress.strips_per_second << " strips/s:";
+                << " min, step " << progress.steps << ", " << progress.strips_per_second << " strips/s, "
+                << 100 * progress.share_waited << " % waiting for them:";
       print("", progress.training);
       if (progress.held_out.bundles > 0) print("  Held-out works:", progress.held_out);
     });

@@ -16,7 +16,7 @@ std::map<std::string, float> calibrate(Weights& weights, const Stock& stock) {
   std::map<std::string, float> peaks;
   TorchOps ops{weights, at::kFloat, Statistics::stored, &peaks};
   for (int seed = 0; seed < kBundles; ++seed) {
-    spot(ops, std::array{draw_bundle(stock.training, stock.typefaces, seed)});
+    spot(ops, batch_of({draw_bundle(stock.training, stock.typefaces, seed)}));
   }
   return peaks;
 }

@@ -140,7 +140,7 @@ OnnxOps::Tensor OnnxOps::convolve(const Tensor& x, const NamedArray& weight, con
 }
 
 // Batch norm folds into the weights, and ReLU into the rounding to unsigned bytes.
-OnnxOps::Tensor OnnxOps::conv(const std::string& name, const Tensor& x, int channels, int, int stride) {
+OnnxOps::Tensor OnnxOps::conv(const std::string& name, const Tensor& x, int channels, int, int stride, Start) {
   NamedArray weight = weights_.at(name + ".weight");
   std::vector<float> bias = weights_.at(name + ".bias").values;
   const std::size_t width = weight.values.size() / channels;

@@ -31,7 +31,8 @@ class OnnxOps {
   Tensor transpose(const Tensor& x, const Shape& order);
   std::string finish() const { return model_.SerializeAsString(); }
 
-  Tensor conv(const std::string& name, const Tensor& x, int channels, int kernel, int stride);
+  Tensor conv(const std::string& name, const Tensor& x, int channels, int kernel, int stride,
+              Start start = Start::random);
   Tensor heat(const std::string& name, const Tensor& x, int channels);
   Tensor sum(const std::string& name, const Tensor& a, const Tensor& b);
   Tensor upsample(const Tensor& x);

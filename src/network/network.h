@@ -24,7 +24,8 @@ template <class Ops, class Tensor>
 Spotted<Tensor> spotter(Ops& ops, const Tensor& cells) {
   const auto [fine, middle, coarse] = kLevelChannels;
   const auto block = [&](const std::string& name, const Tensor& x, int channels) {
-    return ops.sum(name, x, ops.conv(name + ".b", ops.conv(name + ".a", x, channels, 3, 1), channels, 3, 1));
+    return ops.sum(name, x,
+                   ops.conv(name + ".b", ops.conv(name + ".a", x, channels, 3, 1), channels, 3, 1, Start::zero));
   };
   const auto merge = [&](const std::string& name, const Tensor& below, const Tensor& beside, int channels) {
     const Tensor raised = ops.upsample(ops.conv(name + ".narrow", below, channels, 1, 1));
@@ -32,9 +33,9 @@ Spotted<Tensor> spotter(Ops& ops, const Tensor& cells) {
   };
   const Tensor down0 = ops.conv("down0.b", ops.conv("down0.a", cells, fine, 3, 1), fine, 3, 1);
   const Tensor down1 = block("down1.block", ops.conv("down1", down0, middle, 3, 2), middle);
-  const Tensor down2 =
-      block("down2.block1", block("down2.block0", ops.conv("down2", down1, coarse, 3, 2), coarse), coarse);
-  const Tensor up1 = merge("up1", down2, down1, middle);
+  Tensor down2 = ops.conv("down2", down1, coarse, 3, 2);
+  for (int i = 0; i < 4; ++i) down2 = block(concat("down2.block", i), down2, coarse);
+  const Tensor up1 = block("up1.block", merge("up1", down2, down1, middle), middle);
   const Tensor up0 = merge("up0", up1, down0, fine);
   return {ops.heat("heat", up0, kFamilyCount), {up0, up1, down2}};
 }
@@ -49,7 +50,7 @@ struct Interpreted {
 // angles: [system][1][token][kHeadWidth]; bias: [system][1][token][token].
 template <class Ops, class Tensor>
 Interpreted<Tensor> interpreter(Ops& ops, const Tensor& tokens, const Tensor& angles, const Tensor& bias) {
-  constexpr int kLayers = 4, kWidth = kAttentionHeads * kHeadWidth, kHidden = 2 * kWidth;
+  constexpr int kLayers = 6, kWidth = kAttentionHeads * kHeadWidth, kHidden = 2 * kWidth;
   const Tensor cos = ops.cos(angles), sin = ops.sin(angles);
   const auto heads = [&](const std::string& name, const Tensor& x, int count) {
     return ops.split_heads(ops.linear(name, x, count * kHeadWidth, Start::random), count);

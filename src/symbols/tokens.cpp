@@ -33,9 +33,11 @@ std::vector<Spot> find_spots(std::span<const float> heat, int staff, int most) {
       return inside ? heat[(family * kRows + row) * columns + column] : -30.F;
     };
     for (int row = 0; row < kRows; ++row) {
+      const float* line = &heat[static_cast<std::size_t>(family * kRows + row) * columns];
       for (int column = 0; column < columns; ++column) {
-        const float logit = heat[(family * kRows + row) * columns + column];
-        bool peak = logit > kLeastLogit;
+        const float logit = line[column];
+        if (logit <= kLeastLogit) continue;
+        bool peak = true;
         for (int i = 0; i < 9 && peak; ++i) {
           const float other = at(row + i / 3 - 1, column + i % 3 - 1);
           peak = i < 4 ? logit > other : logit >= other;
@@ -71,32 +73,42 @@ int tap_cell(const Spot& spot, int level, int tap, int columns) {
   return (row >> level) * (columns >> level) + (column >> level);
 }
 
-Geometry geometry_of(std::span<const Spot> spots, int tokens) {
+Placement placement_of(std::span<const Spot> spots, int tokens) {
   // Radians per cell across the page, per row, and per staff.
   constexpr std::array kAcross = {1.1F, 0.66F, 0.4F, 0.24F, 0.14F, 0.08F, 0.04F, 0.02F, 0.008F};
   constexpr std::array kDown = {1.F, 0.35F, 0.1F};
   constexpr std::array kStaves = {1.3F, 0.5F};
   const auto size = static_cast<std::size_t>(tokens);
-  Geometry geometry{std::vector<float>(size * kIdentityWidth), std::vector<float>(size * kHeadWidth),
-                    std::vector<float>(size * size, -1e4F)};
+  Placement placement{std::vector<float>(size * kIdentityWidth), std::vector<float>(size * kHeadWidth),
+                      std::vector<float>(size * 2, -100)};
   for (std::size_t i = 0; i < spots.size(); ++i) {
     const Spot& spot = spots[i];
-    geometry.identity[i * kIdentityWidth + spot.row] = 1;
-    geometry.identity[i * kIdentityWidth + kRows + static_cast<int>(spot.family)] = 1;
+    placement.identity[i * kIdentityWidth + spot.row] = 1;
+    placement.identity[i * kIdentityWidth + kRows + static_cast<int>(spot.family)] = 1;
     std::size_t slot = i * kHeadWidth;
     const auto rotate = [&](const auto& rates, float position) {
       for (const float rate : rates) {
-        geometry.angles[slot + kHeadWidth / 2] = rate * position;
-        geometry.angles[slot++] = -rate * position;
+        placement.angles[slot + kHeadWidth / 2] = rate * position;
+        placement.angles[slot++] = -rate * position;
       }
     };
     rotate(kAcross, spot.x);
     rotate(kDown, spot.row);
     rotate(kStaves, spot.staff);
-    for (std::size_t j = 0; j < spots.size(); ++j) {
-      const float across = (spot.x - spots[j].x) / 40;
-      const int down = std::abs(spot.staff - spots[j].staff);
-      geometry.bias[i * size + j] = -across * across - 0.3F * static_cast<float>(down * down);
+    placement.places[2 * i] = spot.x / 40;
+    placement.places[2 * i + 1] = std::sqrt(0.3F) * static_cast<float>(spot.staff);
+  }
+  return placement;
+}
+
+Geometry geometry_of(std::span<const Spot> spots, int tokens) {
+  const auto size = static_cast<std::size_t>(tokens);
+  Geometry geometry{placement_of(spots, tokens), std::vector<float>(size * size)};
+  const std::vector<float>& places = geometry.places;
+  for (std::size_t i = 0; i < size; ++i) {
+    for (std::size_t j = 0; j < size; ++j) {
+      const float across = places[2 * i] - places[2 * j], down = places[2 * i + 1] - places[2 * j + 1];
+      geometry.bias[i * size + j] = -across * across - down * down;
     }
   }
   return geometry;

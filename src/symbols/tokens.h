@@ -41,13 +41,18 @@ std::vector<Spot> find_spots(std::span<const float> heat, int staff, int most);
 int tap_cell(const Spot& spot, int level, int tap, int columns);
 
 // The transformer's view of where symbols are.
-struct Geometry {
+struct Placement {
   std::vector<float> identity;  // [token][kIdentityWidth]
   std::vector<float> angles;    // [token][kHeadWidth]: rotary position codes; the first half is negated.
-  std::vector<float> bias;      // [token][token]: fades attention with distance, so systems may be any size.
+  std::vector<float> places;    // [token][2]
+};
+struct Geometry : Placement {
+  // [token][token]: less the squared distance between places. It fades attention, so systems may be any size.
+  std::vector<float> bias;
 };
 
 // Tokens past the last spot are padding, which nothing attends to.
+Placement placement_of(std::span<const Spot> spots, int tokens);
 Geometry geometry_of(std::span<const Spot> spots, int tokens);
 
 // Whether a link between two symbols is trained, and so means anything.

@@ -10,7 +10,7 @@ constexpr int kStripHeatSize = kFamilyCount * kRows * kSampleColumns;
 // These stand on a staff position, and their row is their meaning.
 bool is_pitched(Family family) { return is_note(family) || family == Family::accidental || family == Family::key; }
 
-void add_peak(std::span<float> heat, const Spot& spot) {
+void add_peak(std::span<std::uint8_t> heat, const Spot& spot) {
   const float across = is_pitched(spot.family) || spot.family == Family::barline ? 0.6F : 1;
   const int rows = spot.family == Family::rest || spot.family == Family::sign ? 2 : 0;
   const auto squared_distance = [&](int column) {
@@ -20,8 +20,9 @@ void add_peak(std::span<float> heat, const Spot& spot) {
     for (int column = std::max(0, spot.column() - 2); column <= std::min(kSampleColumns - 1, spot.column() + 2);
          ++column) {
       const auto down = static_cast<float>(row - spot.row);
-      float& value = heat[(static_cast<int>(spot.family) * kRows + row) * kSampleColumns + column];
-      value = std::max(value, std::exp((squared_distance(spot.column()) - squared_distance(column) - down * down) / 2));
+      std::uint8_t& value = heat[(static_cast<int>(spot.family) * kRows + row) * kSampleColumns + column];
+      const float height = std::exp((squared_distance(spot.column()) - squared_distance(column) - down * down) / 2);
+      value = std::max<int>(value, nearest(255 * height));
     }
   }
 }
@@ -69,13 +70,15 @@ Bundle draw_bundle(std::span<const Engraving> systems, const std::vector<Typefac
   return bundle;
 }
 
-std::vector<Label> match_spots(const Bundle& bundle, std::span<const float> heat_logits) {
+std::vector<Label> match_spots(const Bundle& bundle, std::span<const std::int8_t> heat_logits) {
   std::vector<Label> tokens;
+  std::vector<float> heat(kStripHeatSize);
   for (std::size_t strip = 0; strip < kBundleStrips; ++strip) {
     const int staff = bundle.staves[strip];
     const auto truths = std::ranges::count(bundle.labels, staff, [](const Label& label) { return label.spot.staff; });
-    for (const Spot& spot : find_spots(heat_logits.subspan(strip * kStripHeatSize, kStripHeatSize), staff,
-                                       static_cast<int>(truths) + 16)) {
+    std::ranges::transform(heat_logits.subspan(strip * kStripHeatSize, kStripHeatSize), heat.begin(),
+                           [](std::int8_t logit) { return static_cast<float>(logit) / 16; });
+    for (const Spot& spot : find_spots(heat, staff, static_cast<int>(truths) + 16)) {
       tokens.emplace_back().spot = spot;
       tokens.back().set(Head::real, 0);
     }
@@ -113,6 +116,7 @@ Answers answers_for(const std::vector<Label>& tokens, int length) {
       answers.class_weights[a * kHeadCount + head] = weight_of(static_cast<Head>(head));
     }
     for (int b = 0; b < count_of(tokens) && tokens[a].bar >= 0; ++b) {
+      if (std::abs(tokens[a].spot.staff - tokens[b].spot.staff) >= kBundleStrips) continue;
       for (int link = 0; link < kLinkCount && a != b && tokens[b].bar >= 0; ++link) {
         if (!link_applies(static_cast<Link>(link), tokens[a].spot, tokens[b].spot)) continue;
         answers.pairs.push_back((link * length + a) * length + b);

@@ -16,7 +16,7 @@ inline constexpr int kBundleStrips = 4;
 // Whole systems, with kBundleStrips staves in all, which the transformer takes as one sequence.
 struct Bundle {
   std::vector<std::uint8_t> cells;  // [strip], as from cells_of().
-  std::vector<float> heat;          // [strip][family][row][column]
+  std::vector<std::uint8_t> heat;   // [strip][family][row][column], from 0 to 255.
   std::vector<Label> labels;
   // The number that each strip's spots have for their staff. Those of different systems are far apart,
   // which keeps attention within a system.
@@ -30,8 +30,8 @@ struct Bundle {
 Bundle draw_bundle(std::span<const Engraving> systems, const std::vector<Typeface>& typefaces, std::uint64_t seed);
 
 // The transformer's tokens, each with its truth: what the spotter found, ghosts included, and some of what it
-// missed, for which Head::real is unset.
-std::vector<Label> match_spots(const Bundle& bundle, std::span<const float> heat_logits);
+// missed, for which Head::real is unset. The logits are in sixteenths, as the exported spotter gives them.
+std::vector<Label> match_spots(const Bundle& bundle, std::span<const std::int8_t> heat_logits);
 
 // The right answers about one sequence, padded to `length` tokens, and how much each counts.
 struct Answers {

@@ -21,13 +21,16 @@ std::vector<NamedArray> arrays_of(const TensorMap& tensors) {
   return arrays;
 }
 
-Weights::Weights(const Checkpoint& checkpoint, at::Device device)
-    : device_(device), stored_(tensors_of(checkpoint, at::kCPU)) {
-  // One pass through both networks asks for every weight.
-  const auto blank = [&](at::IntArrayRef shape) { return at::zeros(shape, at::TensorOptions(device)); };
-  TorchOps ops{*this};
+void blank_music_pass(TorchOps& ops) {
+  const auto blank = [&](at::IntArrayRef shape) { return at::zeros(shape, at::TensorOptions(ops.weights.device())); };
   spotter(ops, blank({1, kCellChannels, kRows, 8}));
   interpreter(ops, blank({1, 8, kTokenWidth}), blank({1, 1, 8, kHeadWidth}), blank({1, 1, 8, 8}));
+}
+
+Weights::Weights(const Checkpoint& checkpoint, at::Device device, const std::function<void(TorchOps&)>& blank_pass)
+    : device_(device), stored_(tensors_of(checkpoint, at::kCPU)) {
+  TorchOps ops{*this};
+  blank_pass(ops);
   stored_.clear();
 }
 
@@ -48,13 +51,14 @@ const at::Tensor& Weights::get(const std::string& name, at::IntArrayRef shape, d
   return tensors_[name] = fresh.to(device_).set_requires_grad(learned);
 }
 
-at::Tensor TorchOps::conv(const std::string& name, const Tensor& x, int channels, int kernel, int stride) {
+at::Tensor TorchOps::conv(const std::string& name, const Tensor& x, int channels, int kernel, int stride, Start start) {
   const double deviation = std::pow(x.size(1) * kernel * kernel, -0.5);
   const Tensor& weight = weights.get(name + ".weight", {channels, x.size(1), kernel, kernel}, 0, deviation);
   const Tensor y =
       at::conv2d(x, weight.to(precision, false, false, at::MemoryFormat::ChannelsLast), {}, stride, kernel / 2);
-  const Tensor &gain = weights.get(name + ".gain", {channels}, 1, 0),
-               &bias = weights.get(name + ".bias", {channels}, 0, 0);
+  // ReLU passes no gradient at exactly zero.
+  const Tensor &gain = weights.get(name + ".gain", {channels}, start == Start::zero ? 0 : 1, 0),
+               &bias = weights.get(name + ".bias", {channels}, start == Start::zero ? 1e-4 : 0, 0);
   Tensor mean = weights.get(name + ".mean", {channels}, 0, 0, false);
   Tensor variance = weights.get(name + ".variance", {channels}, 1, 0, false);
   if (statistics == Statistics::batch) mean = variance = Tensor();

@@ -15,10 +15,17 @@ using TensorMap = std::map<std::string, at::Tensor>;
 TensorMap tensors_of(const Checkpoint& checkpoint, at::Device device);
 std::vector<NamedArray> arrays_of(const TensorMap& tensors);
 
+struct TorchOps;
+
+// Runs the spotter and the interpreter once, on nothing.
+void blank_music_pass(TorchOps& ops);
+
 // The networks' weights. Those that a checkpoint lacks are made new; those that have grown keep what fits.
 class Weights {
  public:
-  Weights(const Checkpoint& checkpoint, at::Device device);
+  // `blank_pass` must ask for every weight.
+  Weights(const Checkpoint& checkpoint, at::Device device,
+          const std::function<void(TorchOps&)>& blank_pass = blank_music_pass);
 
   const TensorMap& all() const { return tensors_; }
   at::Device device() const { return device_; }
@@ -45,7 +52,8 @@ struct TorchOps {
   Statistics statistics = Statistics::stored;
   std::map<std::string, float>* peaks = nullptr;  // If set, gathers how high each of the spotter's maps goes.
 
-  Tensor conv(const std::string& name, const Tensor& x, int channels, int kernel, int stride);
+  Tensor conv(const std::string& name, const Tensor& x, int channels, int kernel, int stride,
+              Start start = Start::random);
   Tensor heat(const std::string& name, const Tensor& x, int channels);
   Tensor sum(const std::string& name, const Tensor& a, const Tensor& b) const { return observed(name + ".sum", a + b); }
   static Tensor upsample(const Tensor& x) { return at::upsample_nearest2d(x, {2 * x.size(2), 2 * x.size(3)}); }

@@ -2,6 +2,7 @@
 
 #include <ATen/Parallel.h>
 #include <ATen/core/grad_mode.h>
+#include <sys/resource.h>
 #include <torch/csrc/autograd/autograd.h>
 
 #include <chrono>
@@ -10,7 +11,7 @@
 
 #include "base/archive.h"
 #include "base/parallel.h"
-#include "train/objective.h"
+#include "train/lesson.h"
 #include "train/optimizer.h"
 
 namespace primavista {
@@ -19,10 +20,18 @@ namespace {
 constexpr double kPeakRate = 2e-3;
 constexpr double kWarmUpSteps = 100;
 constexpr double kReportSeconds = 30, kSaveSeconds = 240;
-constexpr int kHeldOutBundles = 48;
+constexpr int kHeldOutSamples = 192;
 
 // Near the end of a run, batch norm uses the statistics that the reader will, so that the weights fit them.
 constexpr double kFrozenNormRate = 0.12;
+
+class Stopwatch {
+ public:
+  double seconds() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
 
 at::Device device_for(const std::string& name) {
   const bool available = at::hasCUDA() && at::getNumGPUs() > 0;
@@ -41,49 +50,32 @@ Checkpoint load_or_empty(const std::filesystem::path& path) {
   return std::filesystem::exists(path) ? load_archive<Checkpoint>(path) : Checkpoint();
 }
 
-// Draws bundles ahead of need, on other threads, and hands them over in the order of their seeds.
-class Feeder {
- public:
-  Feeder(const Stock& stock, std::uint64_t first_seed) : stock_(stock), seed_(first_seed) {}
-
-  std::vector<Bundle> take(int count) {
-    std::vector<Bundle> bundles;
-    while (count_of(ahead_) < 2 * count) {
-      ahead_.push_back(std::async(
-          std::launch::async, [this, seed = seed_++] { return draw_bundle(stock_.training, stock_.typefaces, seed); }));
-    }
-    for (; count > 0; --count, ahead_.pop_front()) bundles.push_back(ahead_.front().get());
-    return bundles;
-  }
-
- private:
-  const Stock& stock_;
-  std::uint64_t seed_;
-  std::deque<std::future<Bundle>> ahead_;
-};
-
 class Run {
  public:
-  explicit Run(const TrainOptions& options)
-      : options_(options),
-        stock_(load_stock(options.stock)),
+  Run(const Lesson& lesson, const TrainOptions& options)
+      : lesson_(lesson),
+        options_(options),
         checkpoint_(load_or_empty(options.checkpoint)),
-        weights_(checkpoint_, device_for(options.device)),
+        weights_(checkpoint_, device_for(options.device), [&](TorchOps& ops) { lesson.blank_pass(ops); }),
         precision_(precision_for(weights_.device())),
         optimizer_(weights_, load_or_empty(beside(".optimizer")), precision_),
-        feeder_(stock_, checkpoint_.strips / kBundleStrips) {
-    const bool gpu = weights_.device().is_cuda();
-    bundles_ = std::max(1, (options.strips > 0 ? options.strips : gpu ? 128 : 8 * core_count()) / kBundleStrips);
-    shards_ = gpu ? 1 : std::clamp(bundles_ / 2, 1, core_count());
+        threads_(options.threads > 0 ? options.threads : core_count()),
+        shards_(on_gpu() ? 1 : threads_),
+        count_(lesson.usual_count(weights_.device())),
+        drawn_(checkpoint_.strips) {
+    if (options.strips == 0) return;
+    shards_ = std::clamp(options.strips / count_, 1, shards_);
+    count_ = std::max(1, options.strips / shards_ / 4) * 4;
   }
 
   std::int64_t steps() const { return checkpoint_.steps; }
   std::int64_t strips() const { return checkpoint_.strips; }
+  double seconds_waited() const { return seconds_waited_; }
 
   // On a CPU, each core takes its own share of the batch: that wastes less than splitting each small operation.
   // A GPU is driven from one thread, because cuDNN keeps its tuning for each thread.
   Tally step(double rate, bool frozen_norm) {
-    const std::vector<Bundle> bundles = feeder_.take(bundles_);
+    const std::vector<Exercise> exercises = take();
     std::vector<std::vector<at::Tensor>> gradients(shards_);
     std::vector<Tally> tallies(shards_);
     parallel_for(shards_, shards_, [&](int shard) {
@@ -92,11 +84,8 @@ class Run {
                    frozen_norm  ? Statistics::stored
                    : shard == 0 ? Statistics::batch_and_store
                                 : Statistics::batch};
-      const std::span share(bundles.begin() + shard * bundles_ / shards_,
-                            bundles.begin() + (shard + 1) * bundles_ / shards_);
-      gradients[shard] = torch::autograd::grad(
-          {loss_of(ops, share, tallies[shard], std::max(1, core_count() / shards_ / 2)) / shards_},
-          optimizer_.parameters());
+      const at::Tensor loss = exercises[shard](ops, tallies[shard], std::max(1, threads_ / shards_ / 2));
+      gradients[shard] = torch::autograd::grad({loss / shards_}, optimizer_.parameters());
     });
     for (int shard = 1; shard < shards_; ++shard) {
       at::_foreach_add_(gradients[0], gradients[shard]);
@@ -104,18 +93,18 @@ class Run {
     }
     optimizer_.step(gradients[0], rate, shards_);
     ++checkpoint_.steps;
-    checkpoint_.strips += static_cast<std::int64_t>(bundles_) * kBundleStrips;
+    checkpoint_.strips += static_cast<std::int64_t>(count_) * shards_;
     return tallies[0];
   }
 
   Tally test() {
-    if (stock_.held_out.empty()) return {};
-    std::vector<Tally> tallies(kHeldOutBundles);
-    parallel_for(kHeldOutBundles, shards_, [&](int index) {
+    std::vector<Tally> tallies((kHeldOutSamples + count_ - 1) / count_);
+    parallel_for(count_of(tallies), shards_, [&](int index) {
       at::init_num_threads();
       const at::NoGradGuard untracked;
       TorchOps ops{weights_, precision_};
-      loss_of(ops, std::array{draw_bundle(stock_.held_out, stock_.typefaces, index)}, tallies[index], 1);
+      const Exercise exercise = lesson_.draw(Split::held_out, std::int64_t{index} * count_, count_, weights_.device());
+      if (exercise) exercise(ops, tallies[index], 1);
     });
     for (std::size_t i = 1; i < tallies.size(); ++i) tallies[0] += tallies[i];
     return tallies[0];
@@ -140,50 +129,68 @@ class Run {
   }
 
  private:
+  bool on_gpu() const { return weights_.device().is_cuda(); }
   std::filesystem::path beside(const char* extension) const { return options_.checkpoint.string() + extension; }
 
+  // Exercises are drawn ahead of need, on other threads, which give way to the one that keeps a GPU busy.
+  std::vector<Exercise> take() {
+    const Stopwatch waiting;
+    for (; count_of(ahead_) < shards_ + threads_; drawn_ += count_) {
+      ahead_.push_back(std::async(std::launch::async, [this, first = drawn_] {
+        if (on_gpu()) setpriority(PRIO_PROCESS, 0, 10);
+        return lesson_.draw(Split::training, first, count_, weights_.device());
+      }));
+    }
+    std::vector<Exercise> exercises;
+    for (; count_of(exercises) < shards_; ahead_.pop_front()) exercises.push_back(ahead_.front().get());
+    seconds_waited_ += waiting.seconds();
+    return exercises;
+  }
+
+  const Lesson& lesson_;
   const TrainOptions& options_;
-  Stock stock_;
   Checkpoint checkpoint_;
   Weights weights_;
   at::ScalarType precision_;
   Optimizer optimizer_;
-  Feeder feeder_;
-  int bundles_ = 1;
-  int shards_ = 1;
+  int threads_;
+  int shards_;
+  int count_;  // Of samples in one shard's exercise.
+  std::int64_t drawn_;
+  double seconds_waited_ = 0;
+  std::deque<std::future<Exercise>> ahead_;
 };
 
 }  // namespace
 
-void train(const TrainOptions& options, const std::atomic<bool>& stop,
+void train(const Lesson& lesson, const TrainOptions& options, const std::atomic<bool>& stop,
            const std::function<void(const Progress&)>& report) {
   at::set_num_threads(1);
   at::globalContext().setBenchmarkCuDNN(true);
-  const auto started = std::chrono::steady_clock::now();
-  const auto elapsed = [&] {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
-  };
-  Run run(options);
+  at::globalContext().setSDPUseCuDNN(false);  // It would plan anew for every length of sequence.
+  const Stopwatch clock;
+  Run run(lesson, options);
   run.save();  // Fail now if the checkpoint cannot be written.
   const std::int64_t first_step = run.steps();
   std::int64_t reported_strips = run.strips();
-  double saved = 0;
+  double saved = 0, waited = 0;
   Progress progress;
-  progress.seconds = elapsed();
+  progress.seconds = clock.seconds();
   for (bool last = false; !last;) {
     const double share =
-        std::lerp(options.rates[0], options.rates[1], std::min(1.0, elapsed() / (60 * options.minutes)));
+        std::lerp(options.rates[0], options.rates[1], std::min(1.0, clock.seconds() / (60 * options.minutes)));
     progress.rate = kPeakRate * share * std::min(1.0, static_cast<double>(run.steps() - first_step + 1) / kWarmUpSteps);
     progress.training += run.step(progress.rate, share < kFrozenNormRate && run.steps() > 1000);
-    const double now = elapsed();
+    const double now = clock.seconds();
     last = stop || now >= 60 * options.minutes;
-    if (!last && now < progress.seconds + kReportSeconds) continue;
+    if (!last && now < progress.seconds + std::min(kReportSeconds, 15 * options.minutes)) continue;
     if (last || now >= saved + kSaveSeconds) {
       run.save();
       progress.held_out = run.test();
       saved = now;
     }
     progress.strips_per_second = static_cast<double>(run.strips() - reported_strips) / (now - progress.seconds);
+    progress.share_waited = (run.seconds_waited() - waited) / (now - progress.seconds);
     progress.seconds = now;
     progress.steps = run.steps();
     run.log("training", progress.training, progress.rate);
@@ -191,6 +198,7 @@ void train(const TrainOptions& options, const std::atomic<bool>& stop,
     report(progress);
     progress.training = progress.held_out = {};
     reported_strips = run.strips();
+    waited = run.seconds_waited();
   }
 }
 
