@@ -33,9 +33,8 @@ std::vector<Symbol*> symbols_of(Reading& reading, bool (*wanted)(Family)) {
 
 // Makes the networks prefer `wrong`, with the truth behind it by `margin`.
 void mislead(Symbol& symbol, Head head, int wrong, float margin) {
-  float* costs = &symbol.costs[kClassOffsets[static_cast<int>(head)]];
-  costs[symbol.best(head)] = margin;
-  costs[wrong] = 0;
+  symbol.set_cost(head, symbol.best(head), margin);
+  symbol.set_cost(head, wrong, 0);
 }
 
 class Oracle : public testing::TestWithParam<std::pair<const char*, const char*>> {};

@@ -19,20 +19,22 @@ Strip cut_strip(const InkPage& page, const System& system, const Uprights& uprig
   const int width = (nearest((right - left) / step) / kStripWidthStepPx + 1) * kStripWidthStepPx;
   Strip strip{{width, kStripHeightPx}, own_space / space};
 
-  // Each pixel is the mean of two by two samples, drawn closer together when the page has few pixels to spare.
-  struct Column {
-    float x, y;                   // On the middle line.
-    float right_step, down_step;  // For each row of the strip.
+  using Column = StripFrame::Column;
+  const auto column_at = [&](float x) {
+    const float along = left + step * x, lean = uprights.lean_at(along);
+    const StaffCurve::Knot knot = curve.at(along + slip(curve, along));
+    const float down = knot.space / kSpacePx / (1 - lean * curve.slope());
+    return Column{knot.x, knot.y, lean * down, down};
   };
+  const auto in_cells = [&](float x) { return (x - slip(curve, x) - left) / space * kSpacePx / kCellPx; };
+  strip.frame = {{}, strip.stretch * kStripWidthStepPx / kCellPx, in_cells(curve.left), in_cells(curve.right)};
+  for (int x = 0; x <= width; x += kStripWidthStepPx) strip.frame.columns.push_back(column_at(static_cast<float>(x)));
+
+  // Each pixel is the mean of two by two samples, drawn closer together when the page has few pixels to spare.
   const float spread = std::clamp((step - 0.8F) / 2.4F / step, 0.F, 0.25F);
   std::vector<Column> columns;
   for (int x = 0; x < width; ++x) {
-    for (const float offset : {-spread, spread}) {
-      const float along = left + step * (static_cast<float>(x) + 0.5F + offset), lean = uprights.lean_at(along);
-      const StaffCurve::Knot knot = curve.at(along + slip(curve, along));
-      const float down = knot.space / kSpacePx / (1 - lean * curve.slope());
-      columns.push_back({knot.x, knot.y, lean * down, down});
-    }
+    for (const float offset : {-spread, spread}) columns.push_back(column_at(static_cast<float>(x) + 0.5F + offset));
   }
   for (int y = 0; y < kStripHeightPx; ++y) {
     const float above = static_cast<float>(y) + 0.5F - kMiddleLinePx - spread, below = above + 2 * spread;

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "layout/frames.h"
 #include "layout/uprights.h"
 
 namespace primavista {
@@ -10,6 +11,7 @@ namespace primavista {
 struct Strip {
   Image ink;
   float stretch = 1;  // Turns this strip's x into the system's: a small staff has been enlarged more than the rest.
+  StripFrame frame = {};
 };
 
 Strip cut_strip(const InkPage& page, const System& system, const Uprights& uprights, int staff);

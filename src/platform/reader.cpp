@@ -1,76 +1,67 @@
 #include "primavista/reader.h"
 
-#include "base/parallel.h"
 #include "base/text.h"
 #include "platform/onnx_networks.h"
-#include "reader/decode.h"
-#include "reader/page.h"
+#include "reader/document.h"
 
 namespace primavista {
 namespace {
 
-class Document {
- public:
-  Document(const Networks& networks, const ReadOptions& options)
-      : networks_(networks), threads_(options.threads > 0 ? options.threads : core_count()) {}
-
-  void add(const Image& image, const std::string& name) {
-    PageReading page;
-    try {
-      page = read_page(networks_, image, threads_);
-    } catch (const Error& error) {
-      return skip(concat("Cannot read ", name, ": ", error.what()));
-    }
-    if (page.systems.empty()) skip(concat("No music found in ", name, "."));
-    if (page.asides > 0) {
-      result_.warnings.push_back(concat("Left out ", page.asides,
-                                        page.asides == 1 ? " small or short staff" : " small or short staves", " of ",
-                                        name, ", taken for ossias or footnotes."));
-    }
-    std::ranges::move(page.systems, std::back_inserter(systems_));
-  }
-
-  void skip(std::string reason) { result_.skipped.push_back(std::move(reason)); }
-
-  Transcription finish() {
-    result_.score = decode(systems_, threads_);
-    return std::move(result_);
-  }
-
- private:
-  const Networks& networks_;
-  int threads_;
-  std::vector<Reading> systems_;
-  Transcription result_;
+// The pages of one file that are to be read, or why there are none.
+struct Plan {
+  std::optional<ImageFile> file;
+  std::vector<int> pages;
+  std::string problem;
 };
+
+Plan plan_for(const std::filesystem::path& path, const std::vector<PageRange>& ranges) {
+  Plan plan;
+  try {
+    const ImageFile& file = plan.file.emplace(path);
+    for (int page = 0; page < file.pages(); ++page) {
+      const auto holds = [&](const PageRange& range) { return page >= range.first && page <= range.last; };
+      if (ranges.empty() || std::ranges::any_of(ranges, holds)) plan.pages.push_back(page);
+    }
+    if (plan.pages.empty())
+      throw Error(concat("Cannot read those pages of ", path.string(), ": it has only ", file.pages(), "."));
+  } catch (const Error& error) {
+    plan.problem = error.what();
+  }
+  return plan;
+}
 
 }  // namespace
 
 Reader::Reader(const std::filesystem::path& model) : networks_(load_networks(model)) {}
 
 Transcription Reader::read(const Image& page, const ReadOptions& options) const {
-  Document document(*networks_, options);
-  document.add(page, "the image");
-  return document.finish();
+  Document document(*networks_, options, 1);
+  document.add_page(page, {"the image"});
+  return document.transcribe(options.hints);
 }
 
 Transcription Reader::read(std::span<const std::filesystem::path> files, const ReadOptions& options) const {
-  Document document(*networks_, options);
-  const auto attempt = [&](const auto& step) {
-    try {
-      step();
-    } catch (const Error& error) {
-      document.skip(error.what());
+  std::vector<Plan> plans;
+  int pages = 0;
+  for (const std::filesystem::path& path : files)
+    pages += std::max(1, count_of(plans.emplace_back(plan_for(path, options.pages)).pages));
+  Document document(*networks_, options, pages);
+  for (int i = 0; i < count_of(plans); ++i) {
+    const Plan plan = std::move(plans[i]);
+    if (!plan.file || plan.pages.empty()) {
+      document.skip_page({files[i].string(), i}, plan.problem);
+      continue;
     }
-  };
-  for (const std::filesystem::path& path : files) {
-    attempt([&] {
-      const ImageFile file(path);
-      for (int page = 0; page < file.pages(); ++page)
-        attempt([&] { document.add(file.load(page), file.name_of(page)); });
-    });
+    for (const int index : plan.pages) {
+      const Page page = {plan.file->name_of(index), i, index};
+      try {
+        document.add_page(plan.file->load(index), page, plan.file->pages() > 1);
+      } catch (const Error& error) {
+        document.skip_page(page, error.what());
+      }
+    }
   }
-  return document.finish();
+  return document.transcribe(options.hints);
 }
 
 }  // namespace primavista

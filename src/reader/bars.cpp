@@ -134,6 +134,8 @@ void add_system(const Reading& reading, SpottedBar& open, std::vector<SpottedBar
     start = barline.x;
     if (unread || std::ranges::any_of(timed, [](const Symbol* symbol) { return symbol->best(Head::real) == 1; })) {
       open.reading = &reading;
+      open.left = open.starts_system ? 0 : bars.back().right;
+      open.right = barline.x;
       open.chords = find_chords(reading, timed);
       // A key or a meter never follows a note of its bar.
       const auto misplaced = [&](const Symbol* sign) {

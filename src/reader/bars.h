@@ -30,6 +30,8 @@ struct SpottedBar {
   // and are `carried` in number.
   std::vector<const Symbol*> signs;
   int carried = 0;
+  float left = 0;  // In its system's cells. The first and last bars run on past the staff.
+  float right = 0;
   bool starts_system = false;
   bool repeat_start = false;
   bool repeat_end = false;

@@ -64,6 +64,7 @@ void fill_staves(const std::vector<SpottedBar>& spotted, const std::vector<Meter
     }
     for (int s = 0; s < count_of(places); ++s) {
       bars[b].staves[places[s]].voices = voices_of(spotted[b], metered[b], s, places, contexts, slurs);
+      bars[b].staves[places[s]].region = spotted[b].reading->box_of(s, spotted[b].left, spotted[b].right);
       bars[b].staves[places[s]].directions = directions_of(spotted[b], metered[b], s);
     }
   }
@@ -92,7 +93,10 @@ void append(Bar bar, int count, Score& score) {
   Bar silent;
   silent.length = bar.length;
   silent.staves.resize(bar.staves.size());
-  for (StaffBar& staff : silent.staves) staff.voices = {{bar_rest(bar.length)}};
+  for (std::size_t s = 0; s < bar.staves.size(); ++s) {
+    silent.staves[s].voices = {{bar_rest(bar.length)}};
+    silent.staves[s].region = bar.staves[s].region;
+  }
   if (count > 1) bar.multi_rest = count;
   const Barline barline = std::exchange(bar.barline, Barline::single);
   const bool repeat_end = std::exchange(bar.repeat_end, false);
@@ -104,7 +108,7 @@ void append(Bar bar, int count, Score& score) {
 
 }  // namespace
 
-Score decode(const std::vector<Reading>& systems, int threads) {
+Score decode(const std::vector<Reading>& systems, int threads, const Hints& /*hints*/) {
   const std::vector<SpottedBar> spotted = find_bars(systems);
   if (spotted.empty()) return {};
   const PartPlan plan = plan_parts(systems);

@@ -49,10 +49,12 @@ void join_beams(Voice& voice, const std::vector<TimedChord>& line) {
   }
 }
 
-Event event_of(const TimedChord& timed, std::span<const int> places, std::span<const StaffContext> contexts) {
+Event event_of(const Reading& reading, const TimedChord& timed, std::span<const int> places,
+               std::span<const StaffContext> contexts) {
   const Chord& chord = *timed.chord;
   Event event;
   event.onset = timed.onset;
+  event.region = reading.box_of(*chord.symbols[0]);
   event.value = timed.value;
   event.length = chord.is_grace() ? Fraction() : timed.value.length();
   event.tuplet_shown = chord.best(Head::tuplet_shown) == 1;
@@ -72,6 +74,8 @@ Event event_of(const TimedChord& timed, std::span<const int> places, std::span<c
     event.notes.push_back({pitch, static_cast<Accidental>(symbol->best(Head::accidental, 6)),
                            symbol->probability(Head::tie_start) > kLeastTieChance,
                            symbol->probability(Head::tie_stop) > kLeastTieChance, printed - places[chord.staff]});
+    event.notes.back().region = reading.box_of(*symbol);
+    event.region = united(event.region, event.notes.back().region);
   }
   return event;
 }
@@ -87,7 +91,7 @@ std::vector<Voice> voices_of(const SpottedBar& bar, const MeteredBar& metered, i
     Voice& voice = voices.emplace_back();
     for (const TimedChord& timed : line) {
       if (!timed.chord->is_rest()) by_x.insert({timed.chord->x, {count_of(voices) - 1, count_of(voice)}});
-      voice.push_back(event_of(timed, places, contexts));
+      voice.push_back(event_of(*bar.reading, timed, places, contexts));
     }
     join_beams(voice, line);
     group_tuplets(voice);
@@ -97,9 +101,11 @@ std::vector<Voice> voices_of(const SpottedBar& bar, const MeteredBar& metered, i
     const Chord& chord = *lines[voice][index].chord;
     slurs.add(voices[voice][index], places[staff], voice, chord.best(Head::slur_starts), chord.best(Head::slur_stops));
   }
-  if (std::ranges::any_of(bar.chords,
-                          [&](const Chord& c) { return c.staff == staff && fills_bar(bar, c, metered.length); })) {
+  const auto whole = std::ranges::find_if(
+      bar.chords, [&](const Chord& c) { return c.staff == staff && fills_bar(bar, c, metered.length); });
+  if (whole != bar.chords.end()) {
     voices.push_back({bar_rest(metered.length)});
+    voices.back()[0].region = bar.reading->box_of(*whole->symbols[0]);
   }
   return voices;
 }

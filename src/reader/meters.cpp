@@ -88,9 +88,12 @@ class Section {
       for (Candidate& rival : rivals) rival.cost += rivals.size() > 1 ? cost_under(rival.meter.length()) : 0;
       candidates = {std::ranges::min(rivals, {}, &Candidate::cost)};
     }
-    const Fraction length = candidates[0].meter.length();
-    parallel_for(count_of(results_), threads_, [&](int i) { results_[i].timing = timing_under(i, length); });
-    return candidates[0].meter;
+    return impose(candidates[0].meter);
+  }
+
+  Meter impose(Meter meter) {
+    parallel_for(count_of(results_), threads_, [&](int i) { results_[i].timing = timing_under(i, meter.length()); });
+    return meter;
   }
 
  private:
@@ -133,16 +136,17 @@ class Section {
 
 }  // namespace
 
-std::vector<MeteredBar> time_bars(const std::vector<SpottedBar>& bars, int threads) {
+std::vector<MeteredBar> time_bars(const std::vector<SpottedBar>& bars, int threads, const std::map<int, Meter>& given) {
   std::vector<MeteredBar> results(bars.size());
   parallel_for(count_of(bars), threads, [&](int i) { results[i].timing = time_bar(bars[i], std::nullopt, {}); });
   std::optional<Meter> current;
   for (std::size_t first = 0, end = 0; first < bars.size(); first = end) {
     end = first + 1;
-    while (end < bars.size() && printed_meters(bars[end]).empty()) ++end;
+    while (end < bars.size() && printed_meters(bars[end]).empty() && !given.contains(static_cast<int>(end))) ++end;
     const std::vector<Candidate> printed = printed_meters(bars[first]);
-    const Meter meter =
-        Section(bars, first, std::span(results).subspan(first, end - first), threads).settle(printed, current);
+    Section section(bars, first, std::span(results).subspan(first, end - first), threads);
+    const auto hint = given.find(static_cast<int>(first));
+    const Meter meter = hint != given.end() ? section.impose(hint->second) : section.settle(printed, current);
     if (meter != current || (!printed.empty() && printed[0].meter == meter)) results[first].meter = meter;
     current = meter;
     const Fraction full = meter.length();

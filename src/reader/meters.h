@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "reader/rhythm_search.h"
@@ -14,6 +15,8 @@ struct MeteredBar {
 };
 
 // Times every bar under its meter. A meter that is not printed, or that the bars contradict, is inferred from them.
-std::vector<MeteredBar> time_bars(const std::vector<SpottedBar>& bars, int threads);
+// A meter that is `given` for a bar holds until another is printed.
+std::vector<MeteredBar> time_bars(const std::vector<SpottedBar>& bars, int threads,
+                                  const std::map<int, Meter>& given = {});
 
 }  // namespace primavista

@@ -6,37 +6,65 @@
 namespace primavista {
 namespace {
 
-PageReading read_upright(const Networks& networks, const Image& image, int threads) {
-  const std::optional<InkPage> page = extract_ink(image);
-  if (!page) return {};
-  const Layout layout = group_staves(*page, find_staves(*page));
+// A sheet, and what it was read from.
+struct Attempt {
+  InkPage ink;
+  Layout layout;  // Its systems are the sheet's, one for one.
+  Sheet sheet;
+};
 
+std::vector<Reading> read_systems(const PageTools& tools, const InkPage& page, const std::vector<System>& systems) {
   std::vector<std::pair<int, int>> staves;
   std::vector<std::vector<SpottedStrip>> strips;
-  for (const System& system : layout.systems) {
-    for (int staff = 0; staff < count_of(system.staves); ++staff) staves.emplace_back(count_of(strips), staff);
-    strips.emplace_back(system.staves.size());
+  std::vector<Reading> readings(systems.size());
+  for (int system = 0; system < count_of(systems); ++system) {
+    for (int staff = 0; staff < count_of(systems[system].staves); ++staff) staves.emplace_back(system, staff);
+    strips.emplace_back(systems[system].staves.size());
+    readings[system].joined = systems[system].joined;
+    readings[system].frames.resize(systems[system].staves.size());
   }
-  std::vector<Uprights> uprights(strips.size());
-  parallel_for(count_of(strips), threads,
-               [&](int system) { uprights[system] = find_uprights(*page, layout.systems[system]); });
-  parallel_for(count_of(staves), threads, [&](int index) {
+  std::vector<Uprights> uprights(systems.size());
+  parallel_for(count_of(systems), tools.threads,
+               [&](int system) { uprights[system] = find_uprights(page, systems[system]); });
+  std::atomic<int> done = 0;
+  parallel_for(count_of(staves), tools.threads, [&](int index) {
     const auto [system, staff] = staves[index];
-    const Strip strip = cut_strip(*page, layout.systems[system], uprights[system], staff);
-    strips[system][staff] = spot_strip(networks, strip.ink, staff, strip.stretch);
+    Strip strip = cut_strip(page, systems[system], uprights[system], staff);
+    strips[system][staff] = spot_strip(tools.networks, strip.ink, staff, strip.stretch);
+    readings[system].frames[staff] = std::move(strip.frame);
+    tools.progress(static_cast<float>(++done) / static_cast<float>(staves.size() + 1));
   });
+  parallel_for(count_of(systems), tools.threads,
+               [&](int system) { interpret_strips(tools.networks, strips[system], readings[system]); });
+  return readings;
+}
 
-  PageReading result{std::vector<Reading>(strips.size()), count_of(layout.asides)};
-  parallel_for(count_of(strips), threads, [&](int system) {
-    result.systems[system].joined = layout.systems[system].joined;
-    interpret_strips(networks, strips[system], result.systems[system]);
-  });
-  std::erase_if(result.systems, [](const Reading& reading) {
-    return std::ranges::none_of(reading.symbols,
-                                [](const Symbol& s) { return is_timed(s.spot.family) && s.best(Head::real) == 1; });
-  });
-  if (!result.systems.empty()) result.systems.front().starts_page = true;
-  return result;
+bool is_blank(const Reading& reading) {
+  return std::ranges::none_of(reading.symbols,
+                              [](const Symbol& s) { return is_timed(s.spot.family) && s.best(Head::real) == 1; });
+}
+
+Attempt read_sheet(const PageTools& tools, InkPage ink, const std::vector<StaffCurve>& staves, const InkFrame& frame) {
+  Layout layout = group_staves(ink, staves);
+  Sheet sheet{frame, read_systems(tools, ink, layout.systems), {}};
+  for (const StaffCurve& staff : layout.asides) sheet.omissions.push_back({Omission::Kind::aside, box_of(staff)});
+  for (int i = count_of(sheet.systems) - 1; i >= 0; --i) {
+    if (!is_blank(sheet.systems[i])) continue;
+    sheet.systems.erase(sheet.systems.begin() + i);
+    layout.systems.erase(layout.systems.begin() + i);
+  }
+  if (!sheet.systems.empty()) sheet.systems.front().starts_page = true;
+  return {std::move(ink), std::move(layout), std::move(sheet)};
+}
+
+std::vector<Attempt> read_upright(const PageTools& tools, const Image& image, InkFrame frame) {
+  std::vector<Attempt> attempts;
+  std::optional<InkPage> ink = extract_ink(image);
+  if (!ink) return attempts;
+  frame.reduction = ink->reduction;
+  const std::vector<StaffCurve> staves = find_staves(*ink);
+  attempts.push_back(read_sheet(tools, std::move(*ink), staves, frame));
+  return attempts;
 }
 
 // Notes look much the same upside down. Clefs and keys do not, and they belong at the left.
@@ -47,8 +75,12 @@ struct Evidence {
   int notes = 0;
   int sure_notes = 0;
 
-  explicit Evidence(const PageReading& page) {
-    for (const Reading& system : page.systems) {
+  explicit Evidence(const std::vector<Attempt>& attempts) {
+    for (const Attempt& attempt : attempts) add(attempt.sheet);
+    signs += opened;
+  }
+  void add(const Sheet& sheet) {
+    for (const Reading& system : sheet.systems) {
       staves += static_cast<float>(system.staff_count());
       for (const Symbol& symbol : system.symbols) {
         const float real = symbol.probability(Head::real);
@@ -59,7 +91,6 @@ struct Evidence {
         if (symbol.spot.family == Family::key && symbol.spot.x < 3 * kOpeningCells) signs += real / 2;
       }
     }
-    signs += opened;
   }
   // Other things than music have five lines, and on them the networks will guess.
   bool is_music() const { return opened > 0.6F || (sure_notes >= 4 && 3 * sure_notes > 2 * notes); }
@@ -81,16 +112,22 @@ Image turned(const Image& image) {
 
 }  // namespace
 
-PageReading read_page(const Networks& networks, const Image& image, int threads) {
+std::vector<Sheet> read_page(const PageTools& tools, const Image& image) {
   constexpr float kLeastGain = 0.7F;
-  PageReading best = read_upright(networks, image, threads);
+  std::vector<Attempt> best = read_upright(tools, image, {0, image.width, image.height});
   Image other;
   for (int turns = 1; turns < 4 && !Evidence(best).is_upright(); ++turns) {
     other = turned(turns == 1 ? image : other);
-    PageReading page = read_upright(networks, other, threads);
+    std::vector<Attempt> page = read_upright(tools, other, {0, image.width, image.height, turns});
     if (Evidence(page).signs > 1.5F * Evidence(best).signs + kLeastGain) best = std::move(page);
   }
-  return Evidence(best).is_music() ? best : PageReading();
+  std::vector<Sheet> sheets;
+  if (!Evidence(best).is_music()) return sheets;
+  for (auto& [ink, layout, sheet] : best) {
+    // The ink is upright here, and is not kept.
+    sheets.push_back(std::move(sheet));
+  }
+  return sheets;
 }
 
 }  // namespace primavista

@@ -1,17 +1,28 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
+#include "primavista/reader.h"
 #include "reader/reading.h"
 
 namespace primavista {
 
-struct PageReading {
-  std::vector<Reading> systems;  // Those that hold notes or rests.
-  int asides = 0;                // Staves that were left out, as in Layout.
+// A page of music as it was printed: an image of an open book has two.
+struct Sheet {
+  InkFrame frame;
+  std::vector<Reading> systems;     // Those that hold notes or rests.
+  std::vector<Omission> omissions;  // In pixels of the ink.
 };
 
-// Layout, spotting and interpreting, whichever way up the page is. The result does not depend on the number of threads.
-PageReading read_page(const Networks& networks, const Image& image, int threads);
+struct PageTools {
+  const Networks& networks;
+  int threads = 1;
+  std::function<void(float share)> progress = [](float) {};
+};
+
+// Layout, spotting and interpreting, whichever way up the page is. Nothing, if it holds no music.
+// The result does not depend on the number of threads.
+std::vector<Sheet> read_page(const PageTools& tools, const Image& image);
 
 }  // namespace primavista

@@ -6,6 +6,7 @@ namespace primavista {
 namespace {
 
 constexpr int kMostSymbolsInSystem = 4000;
+constexpr float kFarthestLink = 32;  // In cells.
 
 }  // namespace
 
@@ -20,21 +21,55 @@ void Reading::set_answers(std::span<const Spot> spots, const Networks::Answers& 
       float total = 0;
       for (const float logit : logits) total += std::exp(logit - top);
       const float offset = top + std::log(total);
-      std::ranges::transform(logits, symbols[i].costs.begin() + kClassOffsets[head],
-                             [&](float logit) { return offset - logit; });
+      for (int choice = 0; choice < kClassCounts[head]; ++choice)
+        symbols[i].set_cost(static_cast<Head>(head), choice, offset - logits[choice]);
     }
   }
-  links_.resize(answers.links.size());
-  std::ranges::transform(answers.links, links_.begin(), [](float logit) {
-    return static_cast<std::int8_t>(8 * std::clamp(logit, kUnlinked, -kUnlinked));
-  });
+  std::vector<std::size_t> timed;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (is_timed(spots[i].family)) timed.push_back(i);
+  }
+  std::ranges::stable_sort(timed, {}, [&](std::size_t i) { return spots[i].x; });
+  const auto answer = [&](std::size_t link, std::size_t from, std::size_t to) {
+    return std::clamp(answers.links[(link * count + from) * count + to], kUnlinked, -kUnlinked);
+  };
+  bands_.assign(count, {});
+  links_.clear();
+  for (int rank = 0; rank < count_of(timed); ++rank) {
+    const std::size_t i = timed[rank];
+    bands_[i] = {rank, count_of(links_)};
+    for (const std::size_t j : std::span(timed).subspan(rank)) {
+      if (spots[j].x - spots[i].x > kFarthestLink) break;
+      auto& logits = links_.emplace_back();
+      for (int link = 0; link < kLinkCount; ++link)
+        logits[link] = static_cast<std::int8_t>(4 * (answer(link, i, j) + answer(link, j, i)));
+    }
+  }
+  links_.shrink_to_fit();
 }
 
 float Reading::link(Link link, const Symbol& a, const Symbol& b) const {
-  if (!link_applies(link, a.spot, b.spot)) return kUnlinked;
-  const std::size_t count = symbols.size(), i = &a - symbols.data(), j = &b - symbols.data();
-  const std::int8_t* table = &links_[static_cast<std::size_t>(link) * count * count];
-  return static_cast<float>(table[i * count + j] + table[j * count + i]) / 16;
+  if (!link_applies(link, a.spot, b.spot) || std::abs(a.spot.x - b.spot.x) > kFarthestLink) return kUnlinked;
+  const auto [left, right] =
+      std::ranges::minmax(bands_[&a - symbols.data()], bands_[&b - symbols.data()], {}, &Band::rank);
+  return static_cast<float>(links_[left.first + right.rank - left.rank][static_cast<std::size_t>(link)]) / 8;
+}
+
+Region Reading::box_of(const Symbol& symbol) const {
+  if (frames.empty()) return {};
+  const Spot& spot = symbol.spot;
+  const StripFrame& frame = frames[spot.staff];
+  const bool note = is_note(spot.family);
+  const float row = static_cast<float>(spot.row + (note ? symbol.best(Head::row_error) - kMostRowError : 0)) + 0.5F;
+  const float across = 1.3F * frame.spacing * kCellPx / kStripWidthStepPx, down = note ? 1 : 3;
+  return frame.in_ink({sheet, spot.x - across, row - down, spot.x + across, row + down});
+}
+
+Region Reading::box_of(int staff, float left, float right) const {
+  if (frames.empty()) return {};
+  const StripFrame& frame = frames[staff];
+  const auto on_staff = [&](float x) { return std::max(frame.left, std::min(x, frame.right)); };
+  return frame.in_ink({sheet, on_staff(left), kMiddleRow - 3.5F, on_staff(right), kMiddleRow + 4.5F});
 }
 
 void SpottedStrip::add(const Spot& spot, const Networks::Maps& maps) {

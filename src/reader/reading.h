@@ -4,33 +4,44 @@
 #include <span>
 #include <vector>
 
+#include "layout/frames.h"
 #include "reader/networks.h"
 
 namespace primavista {
 
 // A cost is the negative logarithm of a probability.
-struct Symbol {
+class Symbol {
+ public:
   Spot spot;  // x is in the system's cells.
-  std::array<float, kLogitCount> costs = {};
 
-  std::span<const float> costs_of(Head head) const {
-    const auto index = static_cast<std::size_t>(head);
-    return std::span(costs).subspan(kClassOffsets[index], kClassCounts[index]);
-  }
   template <class Class>
   float cost(Head head, Class choice) const {
-    return costs_of(head)[static_cast<std::size_t>(choice)];
+    const auto root = static_cast<float>(roots_[first_of(head) + static_cast<std::size_t>(choice)]);
+    return root * root / (kRootScale * kRootScale);
+  }
+  void set_cost(Head head, int choice, float cost) {
+    roots_[first_of(head) + choice] = static_cast<std::uint8_t>(std::min(255.F, kRootScale * std::sqrt(cost) + 0.5F));
   }
   float probability(Head head, int choice = 1) const { return std::exp(-cost(head, choice)); }
   // The likeliest of the first `limit` classes.
-  int best(Head head, std::size_t limit = kLogitCount) const {
-    const std::span<const float> all = costs_of(head), allowed = all.first(std::min(limit, all.size()));
-    return static_cast<int>(std::ranges::min_element(allowed) - allowed.begin());
+  int best(Head head, int limit = kLogitCount) const {
+    const auto all =
+        std::span(roots_).subspan(first_of(head), std::min(limit, kClassCounts[static_cast<std::size_t>(head)]));
+    return static_cast<int>(std::ranges::min_element(all) - all.begin());
   }
+
+ private:
+  static std::size_t first_of(Head head) { return kClassOffsets[static_cast<std::size_t>(head)]; }
+
+  // A long book has many symbols, so a cost is kept as its square root, in a byte.
+  static constexpr float kRootScale = 52;
+  std::array<std::uint8_t, kLogitCount> roots_ = {};
 };
 
 struct Reading {
-  std::vector<bool> joined;  // For each staff, as in System.
+  std::vector<bool> joined;        // For each staff, as in System.
+  std::vector<StripFrame> frames;  // For each staff, if it was cut from a page.
+  int sheet = 0;
   bool starts_page = false;
   std::vector<Symbol> symbols;
 
@@ -47,8 +58,18 @@ struct Reading {
   // The logit of a link between two of `symbols`. Symbols too far apart for it are not linked.
   float link(Link link, const Symbol& a, const Symbol& b) const;
 
+  // In pixels of the ink, with `sheet` for a page.
+  Region box_of(const Symbol& symbol) const;
+  Region box_of(int staff, float left, float right) const;  // From the top line to the bottom one.
+
  private:
-  std::vector<std::int8_t> links_;  // [link][symbol][symbol], in eighths.
+  // Each note or rest keeps its links to those near enough on its right.
+  struct Band {
+    int rank = 0;   // From the left.
+    int first = 0;  // In `links_`, where the one with itself is.
+  };
+  std::vector<Band> bands_;
+  std::vector<std::array<std::int8_t, kLinkCount>> links_;  // In eighths.
 };
 
 inline constexpr float kUnlinked = -12;

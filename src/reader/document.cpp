@@ -1,0 +1,97 @@
+#include "reader/document.h"
+
+#include <mutex>
+#include <utility>
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "reader/decode.h"
+#include "score/walk.h"
+
+namespace primavista {
+namespace {
+
+std::string omission_warning(Omission::Kind kind, int count, const std::string& page) {
+  constexpr std::array<std::pair<const char*, const char*>, 5> kWords = {{
+      {"small or short", ", taken for ossias or footnotes."},
+      {"tablature", ": tablature is not read."},
+      {"percussion", ": drum notation is not read."},
+      {"blank", ", on which no note or rest was found."},
+      {"cut-off", ", taken for the edge of the facing page."},
+  }};
+  const auto [adjective, reason] = kWords[static_cast<std::size_t>(kind)];
+  return concat("Left out ", count, " ", adjective, count == 1 ? " staff of " : " staves of ", page, reason);
+}
+
+}  // namespace
+
+Document::Document(const Networks& networks, ReadOptions options, int pages)
+    : networks_(networks), options_(std::move(options)), page_count_(pages) {
+  if (options_.threads <= 0) options_.threads = core_count();
+}
+
+void Document::add_page(const Image& image, Page page, bool bound) {
+  page.width = image.width;
+  page.height = image.height;
+  const int number = count_of(result_.pages);
+  std::mutex one_at_a_time;
+  const auto progress = [&](float share) {
+    const std::scoped_lock lock(one_at_a_time);
+    if (options_.progress && !options_.progress({number, page_count_, share})) throw Cancelled();
+  };
+  std::vector<Sheet> sheets;
+  try {
+    progress(0);
+    sheets = read_page({networks_, options_.threads, progress}, image);
+  } catch (const Error& error) {
+    return skip_page(page, concat("Cannot read ", page.name, ": ", error.what()));
+  }
+  if (sheets.empty() && !bound) return skip_page(page, concat("No music found in ", page.name, "."));
+  if (sheets.empty()) result_.warnings.push_back(concat("No music found in ", page.name, "; it was passed over."));
+  if (!sheets.empty()) page.turns = sheets.front().frame.turns;
+  result_.pages.push_back(std::move(page));
+  for (Sheet& sheet : sheets) {
+    sheet.frame.page = number;
+    report(sheet);
+    for (Reading& system : std::exchange(sheet.systems, {})) {
+      system.sheet = count_of(sheets_);
+      systems_.push_back(std::move(system));
+    }
+    sheets_.push_back(std::move(sheet));
+  }
+}
+
+void Document::skip_page(Page page, std::string reason) {
+  result_.pages.push_back(std::move(page));
+  result_.skipped.push_back(std::move(reason));
+}
+
+void Document::report(const Sheet& sheet) {
+  std::map<Omission::Kind, int> counts;
+  for (const Omission& omission : sheet.omissions) {
+    ++counts[omission.kind];
+    result_.omissions.push_back({omission.kind, sheet.frame.in_image(omission.region)});
+  }
+  for (const auto& [kind, count] : counts)
+    result_.warnings.push_back(omission_warning(kind, count, result_.pages.back().name));
+}
+
+Transcription Document::transcribe(const Hints& hints) const {
+  Transcription result = result_;
+  // Until the end of this function, regions are in the ink of a sheet, and Region::page is in `sheets_`.
+  result.score = decode(systems_, options_.threads, hints);
+
+  const auto place = [&](Region& region) {
+    if (region.page >= 0) region = sheets_[region.page].frame.in_image(region);
+  };
+  for (Bar& bar : result.score.bars) {
+    for (StaffBar& staff : bar.staves) place(staff.region);
+  }
+  for_each_event(result.score, [&](Event& event, Place) {
+    place(event.region);
+    for (Note& note : event.notes) place(note.region);
+  });
+  return result;
+}
+
+}  // namespace primavista
