@@ -5,6 +5,7 @@ int main(int argc, char** argv) {
   app.set_version_flag("--version", PRIMAVISTA_VERSION);
   primavista::add_read_command(app);
   primavista::add_convert_command(app);
+  primavista::add_eval_command(app);
   primavista::add_layout_command(app);
   return primavista::run_command(app, argc, argv);
 }
