@@ -6,6 +6,7 @@
 #include "engrave/corpus.h"
 #include "engrave/engraver.h"
 #include "engrave/fonts.h"
+#include "engrave/ink_masks.h"
 #include "engrave/pen_strokes.h"
 #include "platform/png.h"
 #include "primavista/formats.h"
@@ -27,7 +28,7 @@ void add_synth_command(CLI::App& app) {
       ->check(CLI::ExistingPath);
   CLI::Option* fonts = command->add_option("--fonts", options->fonts, "Files or folders of SMuFL and text fonts")
                            ->check(CLI::ExistingPath);
-  command->add_option("--handwriting", options->handwriting, "Folders of pen strokes, one for each writer")
+  command->add_option("--handwriting", options->handwriting, "Folders of HOMUS pen strokes or MUSCIMA++ masks")
       ->check(CLI::ExistingDirectory)
       ->needs(fonts);
   command->add_option("--density", options->corpus.density, "Scales the number of excerpts from each score")
@@ -42,6 +43,7 @@ void add_synth_command(CLI::App& app) {
     if (!options->fonts.empty()) {
       TypefaceFile file{load_typefaces(find_files(options->fonts, {".otf", ".ttf"}))};
       std::ranges::move(load_writers(find_files(options->handwriting, {".txt"})), std::back_inserter(file.typefaces));
+      std::ranges::move(load_inked_writers(find_files(options->handwriting, {".xml"})), std::back_inserter(file.typefaces));
       save_archive(stock / TypefaceFile::kName, file);
       std::cerr << file.typefaces.size() << " fonts and hands loaded\n";
     }

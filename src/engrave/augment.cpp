@@ -58,7 +58,7 @@ void vary_clefs(Score& score, Random& random) {
     if (random.chance(score.staff_count() == 2 ? 0.03 : 0.14)) replace_clef(score, staff, 0, 0, random.pick(kClefs));
     for (int bar = 0; bar < count_of(score.bars); ++bar) {
       const std::vector<Voice>& voices = score.bars[bar].staves[staff].voices;
-      if (voices.size() != 1 || !random.chance(0.025)) continue;
+      if (voices.size() != 1 || !random.chance(0.035)) continue;
       replace_clef(score, staff, bar, random.pick(voices[0]).onset, kClefs[random.pick({0, 0, 0, 1, 1, 1, 2, 3})]);
     }
   }
@@ -141,6 +141,23 @@ void free_stems(Score& score) {
   }
 }
 
+// These are added later, where their labels are known.
+void drop_unlabelled(Score& score) {
+  for (Part& part : score.parts) part.transposition = 0;
+  for (Bar& bar : score.bars) {
+    bar.multi_rest = 0;
+    bar.tempo.reset();
+    for (StaffBar& staff : bar.staves) {
+      staff.repeats = 0;
+      std::erase_if(staff.directions, [](const Direction& d) { return d.kind == Direction::Kind::chord_symbol; });
+    }
+  }
+  for_each_event(score, [](Event& event, Place) {
+    event.marks.reset(static_cast<std::size_t>(Mark::roll));
+    event.other_marks.clear();
+  });
+}
+
 int note_count(const Bar& bar) {
   int most = 0;
   for (const StaffBar& staff : bar.staves) {
@@ -189,13 +206,13 @@ Score vary_music(const Score& score, Random& random) {
   choose_staves(result, random);
   for_each_voice(result,
                  [](Voice& voice, Place) { std::erase_if(voice, [](const Event& event) { return event.hidden; }); });
-  for (Bar& bar : result.bars) bar.multi_rest = 0;
+  drop_unlabelled(result);
   normalize(result);
   keep_courtesy_accidentals(result);
   if (random.chance(0.8)) change_key(result, 0, random);
   vary_clefs(result, random);
   if (random.chance(0.55)) make_triplets(result);
-  if (random.chance(0.36)) scale_values(result, random.pick({1, 1, -1}), random);
+  if (random.chance(0.4)) scale_values(result, random.pick({1, 1, 1, -1, -1}), random);
   if (random.chance(0.8)) free_stems(result);
   decorate(result, random);
   normalize(result);

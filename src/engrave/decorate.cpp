@@ -68,18 +68,19 @@ void add_grace_notes(Score& score, Random& random) {
 
 // Turns notes into rests, and even pairs into dotted ones.
 void vary_rhythm(Score& score, Random& random) {
-  const float rests = rate(random, 0.25, 0.3), dotted = rate(random, 0.2, 0.6), snaps = rate(random, 0.4, 1);
-  const bool unbeamed = random.chance(0.03);
+  const float rests = rate(random, 0.25, 0.3), dotted = rate(random, 0.25, 0.6), snaps = rate(random, 0.4, 1);
+  const bool unbeamed = random.chance(0.03), under_beams = random.chance(0.4);
   for_each_voice(score, [&](Voice& voice, Place) {
     for (int i = 0; i < count_of(voice); ++i) {
       Event& event = voice[i];
       if (unbeamed) event.beams_to_next = 0;
       if (event.is_grace() || event.bar_rest || event.tremolo_strokes > 0) continue;
       const Beams beams = beams_at(voice, i);
-      if ((beams.before == 0 || beams.after == 0) && random.chance(rests)) {
+      if ((beams.before == 0 || beams.after == 0 || under_beams) && random.chance(rests)) {
         for (int j = i - 1; j >= 0 && beams.before > 0; --j) {
-          if (std::exchange(voice[j].beams_to_next, 0) > 0) break;
+          if (std::exchange(voice[j].beams_to_next, std::min(voice[j].beams_to_next, beams.after)) > 0) break;
         }
+        event.beams_to_next = 0;
         event.notes.clear();
         event.marks.reset();
         event.slur_starts.clear();
@@ -91,7 +92,7 @@ void vary_rhythm(Score& score, Random& random) {
                         voice[i + 1].onset == event.end() && voice[i + 1].length == event.length && plain.halvings < 6;
       if (!pair || (event.onset / event.length / 2).denominator() != 1 || !random.chance(dotted)) continue;
       const bool snap = random.chance(snaps);
-      const int dots = random.chance(0.12) ? 2 : 1;
+      const int dots = random.chance(0.1) ? 2 : 1;
       (snap ? voice[i + 1] : event).value.dots = dots;
       (snap ? event : voice[i + 1]).value.halvings += dots;
       event.length = event.value.length();
@@ -193,6 +194,43 @@ void add_long_rest(Score& score, Random& random) {
   score.bars[at].multi_rest = bars;
 }
 
+void add_bar_repeats(Score& score, Random& random) {
+  for (std::size_t b = 1; b < score.bars.size(); ++b) {
+    StaffBar& staff = score.bars[b].staves[0];
+    if (score.bars[b].length != score.bars[b - 1].length || !staff.clefs.empty() || !random.chance(0.25)) continue;
+    staff.voices = {{bar_rest(score.bars[b].length)}};
+    staff.directions.clear();
+    staff.repeats = 1;
+  }
+}
+
+// Stems that break the rule: all one way, as in pipe music and descants, or at the copyist's whim.
+void turn_stems(Score& score, Random& random) {
+  const float up = random.pick({0.F, 1.F, 1.F, 0.5F, 0.5F}), share = random.pick({0.3F, 1.F});
+  for (Bar& bar : score.bars) {
+    for (StaffBar& staff : bar.staves) {
+      Stem stem = Stem::automatic;
+      for (int i = 0; staff.voices.size() == 1 && i < count_of(staff.voices[0]); ++i) {
+        Event& event = staff.voices[0][i];
+        if (event.is_rest() || event.is_grace() || event.stem != Stem::automatic) continue;
+        if (beams_at(staff.voices[0], i).before == 0) stem = !random.chance(share) ? Stem::automatic : random.chance(up) ? Stem::up : Stem::down;
+        event.stem = stem;
+      }
+    }
+  }
+}
+
+void change_heads(Score& score, Random& random) {
+  const HeadShape shape = random.pick({HeadShape::cross, HeadShape::cross, HeadShape::diamond, HeadShape::slash});
+  const float share = random.uniform(0.05, 0.5);
+  for_each_voice(score, [&](Voice& voice, Place) {
+    if (!random.chance(share)) return;
+    for (Event& event : voice) {
+      if (!event.is_rest() && !event.is_grace()) event.notes.back().head = shape;
+    }
+  });
+}
+
 }  // namespace
 
 void decorate(Score& score, Random& random) {
@@ -203,7 +241,14 @@ void decorate(Score& score, Random& random) {
   hide_tuplets(score, random);
   add_bar_signs(score, random);
   add_directions(score, random);
-  if (score.staff_count() == 1 && random.chance(0.25)) add_long_rest(score, random);
+  if (random.chance(0.12)) turn_stems(score, random);
+  if (random.chance(0.03)) change_heads(score, random);
+  if (score.staff_count() > 1) return;
+  if (random.chance(0.1)) {
+    add_bar_repeats(score, random);
+  } else if (random.chance(0.22)) {
+    add_long_rest(score, random);
+  }
 }
 
 }  // namespace primavista

@@ -49,6 +49,7 @@ std::string options_for(Random* style) {
   number("leftMarginAccid", random.uniform(0, 1));
   number("rightMarginAccid", random.uniform(0.1, 0.6));
   number("leftMarginNote", tight ? random.uniform(0.2, 1) : 1);
+  options += concat(R"(, "multiRestStyle": ")", random.pick({"auto", "auto", "block", "block", "symbols"}), '"');
   flag("beamFrenchStyle", random.chance(0.1));
   flag("tupletNumHead", random.chance(0.4));
   flag("staccatoCenter", random.chance(0.3));

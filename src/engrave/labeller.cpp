@@ -59,6 +59,10 @@ Accidental accidental_of(char32_t code) {
   return smufl::is_accidental(code) ? kInSmuflOrder[code - smufl::kFlat] : none;
 }
 
+HeadShape head_shape_of(char32_t code) {
+  return code >= 0xE100 ? HeadShape::slash : code >= 0xE0D7 ? HeadShape::diamond : code >= 0xE0BA ? HeadShape::triangle : code > smufl::kBlackHead ? HeadShape::cross : HeadShape::oval;
+}
+
 BarlineSign barline_sign(vrv::data_BARRENDITION form) {
   switch (form) {
     case vrv::BARRENDITION_dbl: return BarlineSign::double_thin;
@@ -157,6 +161,8 @@ class Labeller {
     } else if (object->Is(vrv::MREST)) {
       add(Family::rest, printed_staff(object), box_of(first).centre()).set(Head::value, 1);
       result_.labels.back().set(Head::dots, 0);
+    } else if (object->Is(vrv::MRPT)) {
+      add_centred(Family::rest, printed_staff(object), box_of(first).centre().x).set(Head::value, RestValue::repeat_bar);
     } else if (const auto* rest = dynamic_cast<vrv::MultiRest*>(object)) {
       add_centred(Family::rest, printed_staff(object), centre.x).set(Head::value, RestValue::many_bars);
       result_.labels.back().set_number(rest->GetNum());
@@ -210,7 +216,7 @@ class Labeller {
 
   void label_note(vrv::Note& note, const Trace::Stroke& head) {
     const vrv::Chord* chord = note.IsChordTone();
-    const bool stemmed = head.code >= smufl::kHalfHead;
+    const bool stemmed = (chord ? chord->GetActualDur() : note.GetActualDur()) > vrv::DURATION_1;
     const bool down =
         stemmed && (chord ? chord->GetDrawingStemDir() : note.GetDrawingStemDir()) == vrv::STEMDIRECTION_down;
     last_note_ = note.GetID();
@@ -219,7 +225,7 @@ class Labeller {
                        {box_of(head).centre().x, head.points[0].y});
     label_event(label, note.GetID());
     label.set(Head::accidental, Accidental::none);
-    label.set(Head::head_shape, 0);
+    label.set(Head::head_shape, head_shape_of(head.code));
     if (label.get(Head::size) == 0 && head.size < 3.8F) label.set(Head::size, NoteSize::cue);
   }
 

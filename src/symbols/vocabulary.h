@@ -58,7 +58,7 @@ enum class Head : std::uint8_t {
   units,
   barline,     // A BarlineSign.
   sign,        // In kDynamics, or a Sign.
-  head_shape,  // 0 is the usual oval; kept for crosses, diamonds and slashes.
+  head_shape,  // A HeadShape.
   first_mark,  // One head for each of the first Marks.
 };
 inline constexpr int kMarkHeadCount = 16;  // Later marks are spotted as signs.
@@ -128,6 +128,7 @@ enum class Sign : std::uint8_t {
   ending_start,
   ending_end,
   chord_symbol,
+  roll,  // Over its note.
 };
 
 // Where a symbol is, in the cells of its staff's strip.

@@ -3,61 +3,13 @@
 #include <map>
 
 #include "base/text.h"
+#include "synth/oddments.h"
 #include "synth/smufl.h"
 
 namespace primavista {
 namespace {
 
 using Role = Shape::Role;
-
-// How far each staff's ink reaches up and down, a staff space at a time.
-class Skyline {
- public:
-  explicit Skyline(const Engraving& engraving) {
-    for (const float y : engraving.staves)
-      reach_.emplace_back(static_cast<int>(engraving.width) + 1, std::array{y - 2, y + 2});
-    for (const Shape& shape : engraving.shapes) {
-      const Box box = shape.box();
-      if (shape.role() == Role::barline || shape.role() == Role::curve || box.size().y > 10) continue;
-      const int staff = engraving.nearest_staff(box.centre().y);
-      claim(staff, box.low.x, box.high.x, -1, box.low.y);
-      claim(staff, box.low.x, box.high.x, 1, box.high.y);
-    }
-  }
-
-  // `side` is -1 above the staff and 1 below it.
-  float edge(int staff, float left, float right, float side) const {
-    float edge = -1e9F;
-    for (int x = column(left); x <= column(right); ++x) edge = std::max(edge, side * reach_[staff][x][side > 0]);
-    return side * edge;
-  }
-
-  void claim(int staff, float left, float right, float side, float y) {
-    for (int x = column(left); x <= column(right); ++x) {
-      float& edge = reach_[staff][x][side > 0];
-      edge = side * std::max(side * edge, side * y);
-    }
-  }
-
- private:
-  int column(float x) const { return std::clamp(static_cast<int>(x), 0, count_of(reach_[0]) - 1); }
-
-  std::vector<std::vector<std::array<float, 2>>> reach_;
-};
-
-constexpr float kDigitHeight = 0.7F;  // In ems.
-
-// Sets words clear of the staff's ink, and returns their box.
-Box set_beside(Engraving& engraving, Skyline& skyline, int staff, float side, float gap, Words words) {
-  const float width = 0.55F * words.size * static_cast<float>(words.text.size()), height = kDigitHeight * words.size;
-  const float left = words.origin.x - words.anchor * width;
-  const float near = skyline.edge(staff, left + 0.3F, left + width - 0.3F, side) + side * gap;
-  words.origin.y = side < 0 ? near : near + height;
-  skyline.claim(staff, left + 0.3F, left + width - 0.3F, side, near + side * height);
-  const Box box = {{left, words.origin.y - height}, {left + width, words.origin.y}};
-  engraving.words.push_back(std::move(words));
-  return box;
-}
 
 void add_fingerings(Engraving& engraving, Skyline& skyline, Random& random) {
   const float rate = random.uniform(0.1, 0.7), size = random.uniform(1.35, 2.1),
@@ -98,7 +50,7 @@ void add_expressions(Engraving& engraving, Skyline& skyline, Random& random) {
       ' ');
   for (int i = random.below(3 * count_of(engraving.staves) + 1); i > 0; --i) {
     const int staff = random.below(count_of(engraving.staves));
-    const Box box = set_beside(engraving, skyline, staff, random.pick({-1.F, 1.F}), random.uniform(0.2, 1.5),
+    const Box box = set_beside(engraving, skyline, staff, random.pick({-1.F, 1.F}), random.uniform(random.chance(0.2) ? -0.6 : 0.2, 1.5),
                                {std::string(random.pick(kWords)),
                                 {random.uniform(0, engraving.width), 0},
                                 random.uniform(1.7, 3),
@@ -111,15 +63,17 @@ void add_expressions(Engraving& engraving, Skyline& skyline, Random& random) {
 }
 
 void add_chord_names(Engraving& engraving, Skyline& skyline, Random& random) {
-  const float size = random.uniform(1.8, 2.8), rate = random.uniform(0.1, 0.5);
+  const float size = random.uniform(1.8, 3.2), rate = random.uniform(0.1, 0.5), side = random.chance(0.85) ? -1 : 1;
+  const bool grids = side < 0 && random.chance(0.08);
   float clear_from = 0;
   for (Label label : std::vector(engraving.labels)) {
     const float x = engraving.position(label.spot).x;
     if (!is_note(label.spot.family) || label.spot.staff != 0 || x < clear_from || !random.chance(rate)) continue;
     const std::string name = concat(static_cast<char>('A' + random.below(7)), random.pick({"", "", "", "", "b", "#"}),
                                     random.pick({"", "", "", "m", "m", "7", "m7", "6", "dim", "maj7", "/B", "sus4"}));
-    const Box box = set_beside(engraving, skyline, 0, -1, random.uniform(0.8, 2), {name, {x - 0.7F, 0}, size});
-    clear_from = box.high.x + 1;
+    if (grids) add_fret_grid(engraving, skyline, x, random);
+    const Box box = set_beside(engraving, skyline, 0, side, random.uniform(0.5, 2), {name, {x - 0.7F, 0}, size});
+    clear_from = box.high.x + (grids ? 4 : 1);
     label = {};
     label.spot = {Family::sign, 0, static_cast<std::int16_t>(kMiddleRow + nearest(2 * box.centre().y)),
                   2 * box.low.x + size * 0.7F};
@@ -131,8 +85,9 @@ void add_chord_names(Engraving& engraving, Skyline& skyline, Random& random) {
 void add_bar_number(Engraving& engraving, Skyline& skyline, Random& random) {
   const float x = random.chance(0.6) ? random.uniform(-1, 2) : random.uniform(0, engraving.width);
   const Box box = set_beside(engraving, skyline, 0, -1, random.uniform(0.7, 1.5),
-                             {concat(random.between(1, 160)), {x, 0}, random.uniform(1.5, 2.6)});
-  if (random.chance(0.6)) return;
+                             {random.chance(0.75) ? concat(random.between(1, 160)) : concat(static_cast<char>('A' + random.below(17))), {x, 0}, random.uniform(1.5, 3)});
+  if (random.chance(0.5)) return;
+  if (random.chance(0.3)) return add_ring(engraving, box.centre(), box.size() * 0.5F + Point{0.6F, 0.6F});
   const Point low = box.low - Point{0.4F, 0.4F}, high = box.high + Point{0.4F, 0.4F};
   const std::array<Point, 5> corners = {low, {high.x, low.y}, high, {low.x, high.y}, low};
   for (int i = 0; i < 4; ++i)
@@ -204,8 +159,19 @@ void add_octave_lines(Engraving& engraving, Random& random) {
   }
 }
 
+Engraving pencil_notes(const Engraving& engraving, Random& random) {
+  Engraving notes = {engraving.width, engraving.staves, {}, {}, engraving.labels};
+  Skyline skyline(engraving);
+  if (random.chance(0.5)) add_fingerings(notes, skyline, random);
+  add_expressions(notes, skyline, random);
+  for (int i = random.below(4); i > 0 && !notes.labels.empty(); --i)
+    add_ring(notes, notes.position(random.pick(notes.labels).spot), {random.uniform(1.5, 3), random.uniform(1.5, 3)});
+  return {0, {}, std::move(notes.shapes), std::move(notes.words), {}};
+}
+
 void add_clutter(Engraving& engraving, Random& random) {
   Skyline skyline(engraving);
+  add_oddments(engraving, skyline, random);
   if (random.chance(engraving.staves.size() == 2 ? 0.55 : 0.2)) add_fingerings(engraving, skyline, random);
   if (random.chance(engraving.staves.size() == 1 ? 0.45 : 0.05)) add_chord_names(engraving, skyline, random);
   if (random.chance(0.6)) add_expressions(engraving, skyline, random);

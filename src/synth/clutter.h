@@ -11,4 +11,7 @@ void add_octave_lines(Engraving& engraving, Random& random);
 // Adds what is printed or pencilled but must be ignored: fingerings, words, chord names, titles, bar numbers, specks.
 void add_clutter(Engraving& engraving, Random& random);
 
+// What a player adds: an engraving without staves, to be drawn over this one.
+Engraving pencil_notes(const Engraving& engraving, Random& random);
+
 }  // namespace primavista

@@ -94,7 +94,7 @@ void with_noise(Grid<float>& image, Random& random, const Change& change) {
 Wear Wear::random(Random& random, float thinnest) {
   Wear wear;
   if (random.chance(0.12)) return wear;
-  const bool binarised = random.chance(0.65);
+  const bool binarised = random.chance(0.6);
   wear.spread = random.uniform(0.5, binarised ? 1.9 : 1.3);
   wear.grain = random.uniform(0, binarised ? 0.11 : 0.05);
   wear.mottle = random.chance(0.25) ? random.uniform(0, 0.22) : 0;
@@ -103,8 +103,10 @@ Wear Wear::random(Random& random, float thinnest) {
   wear.contrast = binarised ? random.uniform(4, 12) : random.uniform(1, 1.8);
   wear.threshold = binarised ? std::clamp(peak * random.uniform(0.35, 0.92), 0.22F, 0.6F) : random.uniform(0.4, 0.5);
   wear.softness = random.chance(0.3) ? random.uniform(0.3, binarised ? 0.8 : 1.1) : 0;
-  if (binarised && random.chance(0.8)) return wear;
-  wear.ink = random.uniform(0.65, 1.15);
+  wear.capture = Capture::random(random);
+  if (binarised && random.chance(0.75)) return wear;
+  wear.creases = random.chance(0.15) ? random.uniform(0, 0.2) : 0;
+  wear.ink = random.uniform(random.chance(0.15) ? 0.45 : 0.65, 1.15);
   wear.paper = random.uniform(0, 0.1);
   wear.noise = random.uniform(0, 0.05);
   return wear;
@@ -126,8 +128,10 @@ Image degrade(Grid<float> drawing, const Wear& wear, Random& random) {
       row[x] = (upper[2 * x] + upper[2 * x + 1] + lower[2 * x] + lower[2 * x + 1]) / 4;
   }
   blur<3>(half, wear.softness);
+  capture(half, wear.capture, random);
   with_noise(half, random, [wear](float ink, float fine, float medium, float broad) {
-    return ink * wear.ink + (1 - ink) * wear.paper * (1 + 0.4F * broad + 0.2F * medium) + wear.noise * fine;
+    const float paper = wear.paper * (1 + 0.4F * broad + 0.2F * medium) + wear.creases * std::max(0.F, 1 - 7 * std::abs(broad + 0.05F * medium));
+    return ink * wear.ink + (1 - ink) * paper + wear.noise * fine;
   });
   Image result(half.width, half.height);
   std::ranges::transform(half.values, result.values.begin(),

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "primavista/image.h"
-#include "synth/random.h"
+#include "synth/capture.h"
 
 namespace primavista {
 
@@ -18,6 +18,8 @@ struct Wear {
   float ink = 1;
   float paper = 0;
   float noise = 0;
+  float creases = 0;
+  Capture capture;
 
   // Leaves a line of `thinnest` pixels mostly visible.
   static Wear random(Random& random, float thinnest);

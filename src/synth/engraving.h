@@ -77,6 +77,15 @@ class Shape {
     for (int i = role() == Role::glyph ? 1 : 0; i < point_count(); ++i) box.add(point(i));
     return box;
   }
+  template <class Map>
+  Shape mapped(const Map& map) const {
+    std::array<Point, 4> points;
+    for (int i = 0; i < point_count(); ++i) points[i] = map(point(i));
+    return {role(), size(), points, code()};
+  }
+  Shape moved(Point shift) const {
+    return mapped([&](Point p) { return p + shift; });
+  }
 
  private:
   static constexpr float kSteps = 48;

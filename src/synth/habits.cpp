@@ -1,5 +1,8 @@
 #include "synth/habits.h"
 
+#include "synth/beam_groups.h"
+#include "synth/smufl.h"
+
 namespace primavista {
 namespace {
 
@@ -19,24 +22,10 @@ void shift_dots(Engraving& engraving, Random& random) {
   }
 }
 
-// The y of a beam's middle at x, less its distance from the outermost beam of its group.
-float outer_y(const Shape& beam, float x) {
-  const Point from = (beam.point(0) + beam.point(3)) * 0.5F, run = beam.point(1) - beam.point(0);
-  return from.y + (run.x == 0 ? 0 : (x - from.x) * run.y / run.x) - beam.size();
-}
-
 // Turns a group of beams by `steepness` of the way toward the slope of its notes, and moves it out by `reach`.
-void slope_beams(std::vector<Shape>& shapes, const Shape& outer, float steepness, float reach) {
+void slope_beams(const BeamGroup& group, float steepness, float reach) {
+  const auto& [outer, stems, beams] = group;
   const Box box = outer.box();
-  const auto touches = [&](Point p) {
-    return p.x > box.low.x - 0.2F && p.x < box.high.x + 0.2F && std::abs(p.y - outer_y(outer, p.x)) < 0.35F;
-  };
-  std::vector<Shape*> stems, beams;
-  for (Shape& shape : shapes) {
-    if (shape.role() == Role::stem && touches(shape.point(1))) stems.push_back(&shape);
-    if (shape.role() == Role::beam && touches({shape.box().centre().x, outer_y(shape, shape.box().centre().x)}))
-      beams.push_back(&shape);
-  }
   const auto outward = [](const Shape* stem) { return stem->point(1).y < stem->point(0).y ? -1.F : 1.F; };
   if (stems.size() < 2 || std::ranges::count(stems, outward(stems[0]), outward) != count_of(stems)) return;
   const auto [first, last] = std::ranges::minmax(stems, {}, [](const Shape* stem) { return stem->point(0).x; });
@@ -52,8 +41,10 @@ void slope_beams(std::vector<Shape>& shapes, const Shape& outer, float steepness
     shortest = std::min(shortest, length);
     shortest_turned = std::min(shortest_turned, length + side * turn * (stem->point(1).x - pivot));
   }
+  float depth = 0;
+  for (const Shape* beam : beams) depth = std::max(depth, std::abs(beam->size()));
   const auto moved = [&](Point p) {
-    return p + Point{0, turn * (p.x - pivot) + side * (shortest - shortest_turned + reach)};
+    return p + Point{0, turn * (p.x - pivot) + side * (shortest - shortest_turned + std::max(reach, 1.3F + depth - shortest))};
   };
   // A steep beam is as thick across as a level one, and so taller.
   const float swell = std::hypot(1.F, turn + tips.y / notes.x) - 1;
@@ -66,16 +57,42 @@ void slope_beams(std::vector<Shape>& shapes, const Shape& outer, float steepness
   }
 }
 
+// Lengthens the stems that have no beam, and takes their flags along.
+void lengthen_stems(std::vector<Shape>& shapes, const std::vector<BeamGroup>& groups, float reach, float spread, Random& random) {
+  std::vector<bool> beamed(shapes.size());
+  for (const BeamGroup& group : groups) {
+    for (const Shape* stem : group.stems) beamed[stem - shapes.data()] = true;
+  }
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    if (shapes[i].role() != Role::stem || beamed[i]) continue;
+    const Point foot = shapes[i].point(0), tip = shapes[i].point(1);
+    const bool flagged = i + 1 < shapes.size() && smufl::is_flag(shapes[i + 1].code());
+    const float more = std::max(reach + random.around(spread), flagged ? -0.5F : -1.3F) * std::min(1.F, std::abs(tip.y - foot.y) / 3.4F);
+    const Point shift = {0, tip.y < foot.y ? -more : more};
+    shapes[i] = {Role::stem, shapes[i].size(), {foot, tip + shift}};
+    if (flagged) shapes[i + 1] = shapes[i + 1].moved(shift);
+  }
+}
+
+// Houses differ in how small they cut a clef that changes within a line.
+void resize_small_clefs(Engraving& engraving, float scale) {
+  for (Shape& shape : engraving.shapes) {
+    if (smufl::at_full_size(shape.code()) == shape.code()) continue;
+    const Point pivot = {shape.box().centre().x, shape.point(0).y};
+    shape = shape.mapped([&](Point p) { return pivot + (p - pivot) * scale; });
+  }
+}
+
 }  // namespace
 
-void vary_habits(Engraving& engraving, Random& random) {
+void vary_habits(Engraving& engraving, bool by_hand, Random& random) {
   if (random.chance(0.45)) shift_dots(engraving, random);
-  if (random.chance(0.5)) return;
-  const float steepness = random.uniform(0.2, 1), reach = random.uniform(-0.4, 0.8);
-  for (const Shape& shape : std::vector(engraving.shapes)) {
-    if (shape.role() == Role::beam && shape.size() == 0)
-      slope_beams(engraving.shapes, shape, steepness, reach + random.around(0.3));
-  }
+  resize_small_clefs(engraving, random.uniform(0.75, 1.25));
+  if (!by_hand && random.chance(0.45)) return;
+  const std::vector<BeamGroup> groups = beam_groups(engraving.shapes);
+  const float steepness = random.uniform(by_hand ? 0 : 0.2, 1), reach = random.uniform(by_hand ? -1.1 : -0.4, 0.8), spread = by_hand ? 0.7F : 0.3F;
+  for (const BeamGroup& group : groups) slope_beams(group, steepness + random.around(by_hand ? 0.5 : 0), reach + random.around(spread));
+  lengthen_stems(engraving.shapes, groups, by_hand ? reach - 0.2F : random.around(0.6), spread, random);
 }
 
 }  // namespace primavista

@@ -79,9 +79,10 @@ Pen Pen::writing(const std::vector<Typeface>& typefaces, Random& random) {
   Pen pen;
   pen.hand.emplace(typefaces, random);
   pen.stem = pen.hand->pen_width();
-  pen.staff_line = random.uniform(0.06, 0.14);
+  pen.staff_line = random.uniform(0.05, random.chance(0.25) ? 0.18 : 0.12);
   pen.dot_scale = random.uniform(0.6, 1.2);
   pen.jitter = random.uniform(0.08, 0.15);
+  pen.pressure = random.chance(0.25) ? random.uniform(0, 0.3) : 0;
   // Either may be the fainter: ink on pale ruling, or pencil on printed staves.
   if (random.chance(0.4)) (random.chance(0.5) ? pen.staff_ink : pen.ink) = random.uniform(0.55, 1);
   return pen;
@@ -106,7 +107,7 @@ std::vector<Figure> draw(const Engraving& engraving, const Box& window, const Pe
     if (!near(shape.box(), window, 1)) continue;
     const bool dot = shape.role() == Role::dot, rigid = dot || shape.role() == Role::glyph;
     if (std::optional<Outline> written = pen.hand ? pen.hand->write(shape, random) : std::nullopt) {
-      add(std::move(*written), rigid, pen.ink);
+      add(std::move(*written), rigid, pen.ink * (1 - random.uniform(0, pen.pressure)));
       continue;
     }
     // Heads and flags must stay on their stems.
@@ -120,8 +121,10 @@ std::vector<Figure> draw(const Engraving& engraving, const Box& window, const Pe
         {random.around(reach), random.around(reach * (attached ? 2 : 1))});
   }
   for (const Words& words : engraving.words) {
-    if (near({words.origin, words.origin}, window, words.size * static_cast<float>(words.text.size())))
-      add(type.text(words), true, pen.ink);
+    const Point reach = {0.6F * words.size * static_cast<float>(words.text.size()), words.size};
+    if (!near({words.origin - reach, words.origin + reach}, window, 0)) continue;
+    std::optional<Outline> written = pen.hand ? pen.hand->write(words, random) : std::nullopt;
+    add(written ? std::move(*written) : type.text(words), true, pen.ink);
   }
   return figures;
 }

@@ -31,6 +31,7 @@ struct Pen {
   float dot_scale = 1;
   float jitter = 0;
   float ink = 1;
+  float pressure = 0;  // The most that a stroke may fall short of that ink.
   std::optional<Hand> hand;
 
   static Pen printing(Random& random);

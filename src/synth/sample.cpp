@@ -5,13 +5,20 @@
 #include "synth/degrade.h"
 #include "synth/habits.h"
 #include "synth/pen.h"
+#include "synth/spacing.h"
 
 namespace primavista {
 namespace {
 
 constexpr float kDrawnSpacePx = 2 * kSpacePx;
-constexpr double kHandwrittenShare = 0.22;
+constexpr double kHandwrittenShare = 0.33;
 constexpr float kStripReach = 10;  // Spaces from the middle line, with a margin.
+
+// Near enough to a sine, and far cheaper.
+float wave(float angle) {
+  const float turns = angle * 0.159F, t = 2 * (turns - std::floor(turns)) - 1;
+  return 4 * t * (std::abs(t) - 1);
+}
 
 // From an engraving's coordinates to the pixels of one staff's drawing.
 struct View {
@@ -19,6 +26,8 @@ struct View {
   Point scale = {1, 1};
   float slant = 0;
   float ledger_stretch = 0;  // Old plates space ledger lines wider than the staff.
+  float ledger_sway = 0;     // A hand spaces them differently from place to place.
+  float slant_sway = 0;
   std::array<float, 2> ledger_room = {6, 6};
   float wobble = 0;
   float wobble_pace = 0;
@@ -27,10 +36,10 @@ struct View {
 
   Point operator()(Point p) const {
     p = p - origin;
-    const float outside = std::clamp(std::abs(p.y) - 2, 0.F, ledger_room[p.y > 0]);
-    const float y = (p.y + std::copysign(outside, p.y) * ledger_stretch) * scale.y +
-                    wobble * std::sin(p.x * wobble_pace + wobble_phase);
-    return {(p.x * scale.x + slant * y + drift * std::sin(p.x * 0.37F + 3 * wobble_phase)) * kDrawnSpacePx,
+    const float sway = wave(p.x * 0.33F + 5 * wobble_phase), outside = std::clamp(std::abs(p.y) - 2, 0.F, ledger_room[p.y > 0]);
+    const float y = (p.y + std::copysign(outside, p.y) * (ledger_stretch + ledger_sway * sway)) * scale.y +
+                    wobble * wave(p.x * wobble_pace + wobble_phase);
+    return {(p.x * scale.x + (slant + slant_sway * sway) * y + drift * wave(p.x * 0.37F + 3 * wobble_phase)) * kDrawnSpacePx,
             y * kDrawnSpacePx + 2 * kMiddleLinePx};
   }
 };
@@ -68,6 +77,23 @@ class Sheet {
     }
   }
 
+  void add_reverse(const Engraving& engraving, const Box& window, float drop, float ink) {
+    const std::size_t first = figures_.size();
+    add(engraving, window, drop, ink);
+    for (Figure& figure : std::span(figures_).subspan(first)) {
+      move_points(figure.outline, [&](Point p) { return Point{2 * window.centre().x - p.x, p.y}; });
+      for (Contour& contour : figure.outline) std::ranges::reverse(contour);
+      figure.box = box_of(figure.outline);
+    }
+  }
+
+  void add_pencil(const Engraving& notes, const Box& window, const std::vector<Typeface>& typefaces) {
+    Pen pencil = Pen::writing(typefaces, random_);
+    pencil.ink = random_.uniform(0.15, 0.7);
+    TypeCase type(typefaces, random_.next(), TypeCase::Style::handwritten);
+    std::ranges::move(draw(notes, window, pencil, type, random_), std::back_inserter(figures_));
+  }
+
   Grid<float> view(const View& view, int columns) const {
     Canvas canvas(2 * columns * kCellPx, 2 * kStripHeightPx);
     for (const Figure& figure : figures_) {
@@ -102,26 +128,42 @@ void add_surroundings(Sheet& sheet, const Engraving& own, std::span<const Engrav
     const Engraving& below = random.pick(systems);
     sheet.add(below, window, own.staves.back() + gap(box.high.y - own.staves.back() - below.box().low.y - 4));
   }
-  if (random.chance(0.06)) sheet.add(random.pick(systems), window, random.around(8), random.uniform(0.03, 0.14));
+  if (random.chance(0.08)) sheet.add_reverse(random.pick(systems), window, random.around(8), random.uniform(0.03, 0.16));
+}
+
+// Copyists seldom write the densest music, and it is not legible when they do.
+const Engraving& pick_system(std::span<const Engraving> systems, bool by_hand, Random& random) {
+  const auto density = [](const Engraving& e) { return static_cast<float>(e.labels.size()) / e.width / static_cast<float>(e.staves.size()); };
+  const Engraving &first = random.pick(systems), &second = random.pick(systems);
+  return by_hand && density(first) > 0.6F && density(second) < density(first) ? second : first;
 }
 
 }  // namespace
 
 Sample draw_sample(std::span<const Engraving> systems, const std::vector<Typeface>& typefaces, int columns,
                    int most_staves, Random& random) {
-  Engraving engraving = random.pick(systems);
   const Pen pen = random.chance(kHandwrittenShare) ? Pen::writing(typefaces, random) : Pen::printing(random);
-  vary_habits(engraving, random);
-  if (pen.hand) pen.hand->place_heads(engraving, random);
+  const bool by_hand = pen.hand.has_value();
+  Engraving engraving = pick_system(systems, by_hand, random);
+  if (engraving.staves.size() == 1 && random.chance(by_hand ? 0.25 : 0.08)) drop_opening(engraving, random);
+  if (random.chance(by_hand ? 0.95 : 0.55)) respace(engraving, by_hand, random);
+  vary_habits(engraving, by_hand, random);
   add_octave_lines(engraving, random);
   add_clutter(engraving, random);
+  if (pen.hand) {
+    pen.hand->place_heads(engraving, random);
+    pen.hand->spell_dynamics(engraving);
+  }
+  if (random.chance(by_hand ? 0.35 : 0.02)) engraving.width += random.uniform(0, 20);  // Ruled beforehand.
   const int all_staves = count_of(engraving.staves), staves = std::min(all_staves, most_staves);
   const int first = random.below(all_staves - staves + 1);
 
   View view;
-  view.scale.x = random.uniform(0.84, 1.12);
+  view.scale.x = random.uniform(random.chance(0.1) ? 0.74 : 0.86, 1.12);
   view.slant = pen.hand ? pen.hand->slant() : random.around(random.chance(0.2) ? 0.08 : 0.025);
-  view.ledger_stretch = random.chance(0.5) ? 0 : random.uniform(pen.hand ? -0.15 : -0.05, 0.2);
+  view.ledger_stretch = by_hand ? random.around(0.33) : random.chance(0.5) ? 0 : random.uniform(-0.05, 0.2);
+  view.ledger_sway = by_hand ? random.uniform(0, 0.1) : 0;
+  view.slant_sway = by_hand ? random.uniform(0, 0.09) : 0;
   const float width = static_cast<float>(columns) / 2 / view.scale.x;
   // The ends of a system are picked more often than chance would, since they hold its signatures.
   const float start = -random.uniform(1, 4), last = std::max(start, engraving.width - width + random.uniform(1, 5));
@@ -132,6 +174,7 @@ Sample draw_sample(std::span<const Engraving> systems, const std::vector<Typefac
   Sheet sheet(typefaces, pen, random);
   sheet.add(engraving, window, 0);
   add_surroundings(sheet, engraving, systems, window, random);
+  if (random.chance(0.05)) sheet.add_pencil(pencil_notes(engraving, random), window, typefaces);
   const Wear wear = Wear::random(random, sheet.thinnest_px());
 
   Sample sample;
@@ -142,7 +185,7 @@ Sample draw_sample(std::span<const Engraving> systems, const std::vector<Typefac
     view.ledger_room = {staff > 0 ? middle - engraving.staves[staff - 1] - 4.5F : 6,
                         staff + 1 < all_staves ? engraving.staves[staff + 1] - middle - 4.5F : 6};
     for (float& room : view.ledger_room) room = std::clamp(room, 0.F, 6.F);
-    view.wobble = random.uniform(0, 0.09);
+    view.wobble = random.uniform(0, random.chance(0.1) ? 0.16 : 0.09);
     view.drift = random.uniform(0, pen.hand ? 0.55 : 0.15);
     view.wobble_pace = random.uniform(0.05, 0.3);
     view.wobble_phase = random.uniform(0, 7);

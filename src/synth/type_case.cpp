@@ -14,7 +14,7 @@ TypeCase::TypeCase(const std::vector<Typeface>& typefaces, std::uint64_t seed, S
   std::array<std::vector<const Typeface*>, 2> text;
   for (const Typeface& typeface : typefaces) {
     if (typeface.music) music_.push_back(&typeface);
-    if (typeface.music || typeface.pen_strokes) continue;
+    if (typeface.music || typeface.pen_strokes || typeface.is_inked()) continue;
     if (typeface.handwritten == (style == Style::handwritten)) text[typeface.italic].push_back(&typeface);
   }
   const auto others =

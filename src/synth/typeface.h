@@ -25,6 +25,9 @@ struct Typeface {
   bool pen_strokes = false;   // Its glyphs are open paths, and it has several for a code.
   std::vector<Glyph> glyphs;  // By code.
 
+  // One writer's signs, as outlines of their ink, several for a code.
+  bool is_inked() const { return handwritten && !music && !glyphs.empty() && glyphs[0].code > 0xE000; }
+
   const Glyph* find(char32_t code) const {
     const auto glyph = std::ranges::lower_bound(glyphs, code, {}, &Glyph::code);
     return glyph != glyphs.end() && glyph->code == code ? &*glyph : nullptr;

@@ -31,7 +31,8 @@ void add_peak(std::span<std::uint8_t> heat, const Spot& spot) {
 bool matches(const Spot& found, const Spot& truth, int pass) {
   const bool kind = found.family == truth.family || (pass == 2 && is_note(found.family) && is_note(truth.family));
   const bool pitched = is_pitched(truth.family);
-  const int rows = pitched ? (pass == 1 ? 1 : 0) : 1 + pass;
+  const bool remote = is_note(truth.family) && std::abs(truth.row - kMiddleRow) > 8;  // Its ledger lines may stray far.
+  const int rows = !pitched ? 1 + pass : pass == 1 ? 1 + remote : 0;
   return kind && found.staff == truth.staff && std::abs(found.row - truth.row) <= rows &&
          std::abs(found.x - truth.x) <= (pitched || pass == 0 ? 1.4F : 3.F);
 }
