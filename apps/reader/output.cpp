@@ -33,12 +33,17 @@ void warn(const std::string& lead, const std::set<std::string>& things) {
   if (!things.empty()) std::cerr << ".\n";
 }
 
-void emit(const Score& score, Format format, const fs::path& output) {
-  const std::string text = write_score(score, format);
+void emit(std::string_view text, const fs::path& output) {
   if (!output.empty()) write_file(output, text);
   if (output.empty() && !(std::cout << text << std::flush)) throw Error("Cannot write to standard output.");
+}
+
+void emit(std::span<const Score> tunes, Format format, const fs::path& output) {
+  emit(write_scores(tunes, format), output);
+  std::set<std::string> losses;
+  for (const Score& tune : tunes) losses.merge(losses_in(tune, format));
   warn(concat("Left out of ", output.empty() ? "the output" : output.string(), ", though MusicXML would hold it"),
-       losses_in(score, format));
+       losses);
 }
 
 }  // namespace primavista

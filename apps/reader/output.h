@@ -21,7 +21,12 @@ Format output_format(const std::filesystem::path& output);
 // Prints "lead: one, two." unless there is nothing to list.
 void warn(const std::string& lead, const std::set<std::string>& things);
 
-// Writes the score, and warns of what the format cannot hold.
-void emit(const Score& score, Format format, const std::filesystem::path& output);
+void emit(std::string_view text, const std::filesystem::path& output);
+
+// Writes the tunes, and warns of what the format cannot hold.
+void emit(std::span<const Score> tunes, Format format, const std::filesystem::path& output);
+inline void emit(const Score& score, Format format, const std::filesystem::path& output) {
+  emit({&score, 1}, format, output);
+}
 
 }  // namespace primavista

@@ -43,7 +43,8 @@ void add_synth_command(CLI::App& app) {
     if (!options->fonts.empty()) {
       TypefaceFile file{load_typefaces(find_files(options->fonts, {".otf", ".ttf"}))};
       std::ranges::move(load_writers(find_files(options->handwriting, {".txt"})), std::back_inserter(file.typefaces));
-      std::ranges::move(load_inked_writers(find_files(options->handwriting, {".xml"})), std::back_inserter(file.typefaces));
+      std::ranges::move(load_inked_writers(find_files(options->handwriting, {".xml"})),
+                        std::back_inserter(file.typefaces));
       save_archive(stock / TypefaceFile::kName, file);
       std::cerr << file.typefaces.size() << " fonts and hands loaded\n";
     }

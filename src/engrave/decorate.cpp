@@ -213,7 +213,8 @@ void turn_stems(Score& score, Random& random) {
       for (int i = 0; staff.voices.size() == 1 && i < count_of(staff.voices[0]); ++i) {
         Event& event = staff.voices[0][i];
         if (event.is_rest() || event.is_grace() || event.stem != Stem::automatic) continue;
-        if (beams_at(staff.voices[0], i).before == 0) stem = !random.chance(share) ? Stem::automatic : random.chance(up) ? Stem::up : Stem::down;
+        if (beams_at(staff.voices[0], i).before == 0)
+          stem = !random.chance(share) ? Stem::automatic : random.chance(up) ? Stem::up : Stem::down;
         event.stem = stem;
       }
     }

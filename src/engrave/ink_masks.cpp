@@ -28,7 +28,8 @@ struct Mask {
 
   // The middle of the ink in the row, or the column, that is nearest to a point.
   Point middle_near(Point point, bool row) const {
-    const int line = std::clamp(nearest(row ? point.y - corner.y : point.x - corner.x), 1, std::max(1, (row ? ink.height : ink.width) - 2));
+    const int line = std::clamp(nearest(row ? point.y - corner.y : point.x - corner.x), 1,
+                                std::max(1, (row ? ink.height : ink.width) - 2));
     Box box;
     for (int i = 0; i < (row ? ink.width : ink.height); ++i) {
       const int x = row ? i : line, y = row ? line : i;
@@ -41,14 +42,19 @@ struct Mask {
 Mask mask_of(const pugi::xml_node& node) {
   constexpr int kLargest = 8000;
   const auto number = [&](const char* name) { return std::clamp(node.child(name).text().as_int(), 0, kLargest); };
-  Mask mask{node.child_value("ClassName"), {static_cast<float>(number("Left")), static_cast<float>(number("Top"))}, Image(number("Width"), number("Height")), {}};
+  Mask mask{node.child_value("ClassName"),
+            {static_cast<float>(number("Left")), static_cast<float>(number("Top"))},
+            Image(number("Width"), number("Height")),
+            {}};
   int filled = 0;
   for (const std::string_view run : split(node.child_value("Mask"), ' ')) {
-    const int length = std::clamp(leading_int(run.substr(run.find(':') + 1)).value_or(0), 0, count_of(mask.ink.values) - filled);
+    const int length =
+        std::clamp(leading_int(run.substr(run.find(':') + 1)).value_or(0), 0, count_of(mask.ink.values) - filled);
     std::fill_n(mask.ink.values.begin() + filled, length, run.starts_with('1'));
     filled += length;
   }
-  for (const std::string_view id : split(node.child_value("Outlinks"), ' ')) mask.links.push_back(leading_int(id).value_or(-1));
+  for (const std::string_view id : split(node.child_value("Outlinks"), ' '))
+    mask.links.push_back(leading_int(id).value_or(-1));
   return mask;
 }
 
@@ -74,7 +80,8 @@ Outline outline_of(const Mask& mask) {
       corners.push_back(mask.corner + Point{static_cast<float>(to.first), static_cast<float>(to.second)});
       edge = edges.find(to);
     }
-    for (std::size_t i = 0; i + 1 < corners.size(); i += kCornersPerPoint) contour.push_back((corners[i] + corners[i + 1]) * 0.5F);
+    for (std::size_t i = 0; i + 1 < corners.size(); i += kCornersPerPoint)
+      contour.push_back((corners[i] + corners[i + 1]) * 0.5F);
     if (contour.size() > 2) outline.push_back(std::move(contour));
   }
   return outline;
@@ -92,10 +99,11 @@ class Page {
 
   void cut_signs() {
     static const std::map<std::string_view, char32_t> kCentred = {
-        {"restQuarter", kQuarterRest}, {"rest8th", kEighthRest}, {"rest16th", kEighthRest + 1},
-        {"noteheadWhole", kWholeHead}, {"timeSigCommon", kCommonTime}, {"ornamentTrill", kTrill}, {"fermataAbove", kFermata},
-        {"repeat1Bar", kBarRepeat}, {"articulationStaccato", kStaccato}, {"articulationTenuto", kTenuto}, {"dynamicLetterP", kPiano},
-        {"dynamicLetterM", kPiano + 1}, {"dynamicLetterF", kPiano + 2}, {"dynamicLetterS", kPiano + 4}, {"otherText", kScribble},
+        {"restQuarter", kQuarterRest},   {"rest8th", kEighthRest},       {"rest16th", kEighthRest + 1},
+        {"noteheadWhole", kWholeHead},   {"timeSigCommon", kCommonTime}, {"ornamentTrill", kTrill},
+        {"fermataAbove", kFermata},      {"repeat1Bar", kBarRepeat},     {"articulationStaccato", kStaccato},
+        {"articulationTenuto", kTenuto}, {"dynamicLetterP", kPiano},     {"dynamicLetterM", kPiano + 1},
+        {"dynamicLetterF", kPiano + 2},  {"dynamicLetterS", kPiano + 4}, {"otherText", kScribble},
         {"tempoText", kScribble}};
     for (const auto& [id, mask] : masks_) {
       if (kCentred.contains(mask.kind)) add(kCentred.at(mask.kind), {&mask}, mask.centre());
@@ -110,7 +118,9 @@ class Page {
     std::vector<const Mask*> found;
     for (const int id : mask.links) {
       const auto other = masks_.find(id);
-      if (other != masks_.end() && (other->second.kind == kind || (kind != "staff" && other->second.kind.starts_with(kind)))) found.push_back(&other->second);
+      if (other != masks_.end() &&
+          (other->second.kind == kind || (kind != "staff" && other->second.kind.starts_with(kind))))
+        found.push_back(&other->second);
     }
     return found;
   }
@@ -141,14 +151,20 @@ class Page {
     const std::vector<float> lines = lines_under(clef);
     if (lines.empty()) return;
     const char kind = clef.kind[0];
-    const float y = kind == 'g' ? lines[3] : kind == 'f' ? lines[1] : std::ranges::min(lines, {}, [&](float line) { return std::abs(line - clef.centre().y); });
+    const float y = kind == 'g' ? lines[3]
+                    : kind == 'f'
+                        ? lines[1]
+                        : std::ranges::min(lines, {}, [&](float line) { return std::abs(line - clef.centre().y); });
     add(kind == 'g' ? kGClef : kind == 'f' ? kFClef : kCClef, {&clef}, {clef.centre().x, y});
   }
 
   void cut_note(const Mask& head) {
     const Point centre = head.centre();
     for (const Mask* sign : linked(head, "accidental")) {
-      const char32_t code = sign->kind == "accidentalFlat" ? kFlat : sign->kind == "accidentalNatural" ? kNatural : sign->kind == "accidentalSharp" ? kSharp : 0;
+      const char32_t code = sign->kind == "accidentalFlat"      ? kFlat
+                            : sign->kind == "accidentalNatural" ? kNatural
+                            : sign->kind == "accidentalSharp"   ? kSharp
+                                                                : 0;
       if (code != 0) add(code, {sign}, {sign->centre().x, centre.y});
     }
     const std::vector<const Mask*> stems = linked(head, "stem"), flags = linked(head, "flag");
@@ -161,7 +177,8 @@ class Page {
     const std::vector<float> lines = lines_under(head);
     const bool on_line = !linked(head, "staffLine").empty();
     if (lines.empty() || (!on_line && linked(head, "staffSpace").empty())) return;
-    const float half = on_line ? 0 : 0.5F, y = lines[0] + space_ * (std::round((centre.y - lines[0]) / space_ - half) + half);
+    const float half = on_line ? 0 : 0.5F,
+                y = lines[0] + space_ * (std::round((centre.y - lines[0]) / space_ - half) + half);
     if (std::abs(y - centre.y) > 0.33F * space_) return;
     add(inked_head(head.kind == "noteheadHalf", down, on_line), {&head}, {centre.x, y},
         stems[0]->middle_near(centre, true).x - centre.x);
@@ -181,7 +198,8 @@ std::vector<Typeface> load_inked_writers(const std::vector<std::filesystem::path
     pugi::xml_document document;
     if (!document.load_file(file.c_str())) throw Error(concat("Cannot read ", file.string(), " as XML."));
     const std::string name = file.stem().string();
-    if (const pugi::xml_node nodes = document.child("Nodes")) Page(nodes, by_name[name.substr(0, name.find("_N-"))]).cut_signs();
+    if (const pugi::xml_node nodes = document.child("Nodes"))
+      Page(nodes, by_name[name.substr(0, name.find("_N-"))]).cut_signs();
   }
   std::vector<Typeface> writers;
   for (auto& [name, writer] : by_name) {

@@ -60,7 +60,11 @@ Accidental accidental_of(char32_t code) {
 }
 
 HeadShape head_shape_of(char32_t code) {
-  return code >= 0xE100 ? HeadShape::slash : code >= 0xE0D7 ? HeadShape::diamond : code >= 0xE0BA ? HeadShape::triangle : code > smufl::kBlackHead ? HeadShape::cross : HeadShape::oval;
+  return code >= 0xE100             ? HeadShape::slash
+         : code >= 0xE0D7           ? HeadShape::diamond
+         : code >= 0xE0BA           ? HeadShape::triangle
+         : code > smufl::kBlackHead ? HeadShape::cross
+                                    : HeadShape::oval;
 }
 
 BarlineSign barline_sign(vrv::data_BARRENDITION form) {
@@ -162,7 +166,8 @@ class Labeller {
       add(Family::rest, printed_staff(object), box_of(first).centre()).set(Head::value, 1);
       result_.labels.back().set(Head::dots, 0);
     } else if (object->Is(vrv::MRPT)) {
-      add_centred(Family::rest, printed_staff(object), box_of(first).centre().x).set(Head::value, RestValue::repeat_bar);
+      add_centred(Family::rest, printed_staff(object), box_of(first).centre().x)
+          .set(Head::value, RestValue::repeat_bar);
     } else if (const auto* rest = dynamic_cast<vrv::MultiRest*>(object)) {
       add_centred(Family::rest, printed_staff(object), centre.x).set(Head::value, RestValue::many_bars);
       result_.labels.back().set_number(rest->GetNum());

@@ -1,45 +1,114 @@
 #include "primavista/formats.h"
 
 #include <algorithm>
-#include <cctype>
 
-#include "base/files.h"
-#include "base/text.h"
+#include "formats/abc.h"
 #include "formats/kern.h"
+#include "formats/limits.h"
+#include "formats/midi.h"
 #include "formats/musicxml.h"
+#include "formats/text.h"
+#include "score/normal_form.h"
+#include "score/walk.h"
 
 namespace primavista {
+namespace {
+
+// In the order of Format.
+constexpr std::array<std::string_view, 5> kNames = {"kern", "musicxml", "mxl", "abc", "midi"};
+constexpr std::array<std::string_view, 5> kExtensions = {".krn", ".musicxml", ".mxl", ".abc", ".mid"};
+
+}  // namespace
+
+std::optional<Format> format_named(std::string_view name) {
+  const std::optional<int> index = index_in(kNames, name);
+  return index ? std::optional(static_cast<Format>(*index)) : std::nullopt;
+}
 
 Format format_of(const std::filesystem::path& path) {
-  std::string extension = path.extension().string();
-  std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
-  if (extension == ".krn" || extension == ".kern") return Format::kern;
-  if (extension == ".musicxml" || extension == ".xml") return Format::musicxml;
-  throw Error(concat("Cannot tell the format of ", path.string(), ": name it .krn or .musicxml."));
+  const std::string extension = lower_case(path.extension().string());
+  if (const std::optional<int> index = index_in(kExtensions, extension)) return static_cast<Format>(*index);
+  if (extension == ".xml") return Format::musicxml;
+  if (const auto format = extension.empty() ? std::nullopt : format_named(extension.substr(1))) return *format;
+  throw Error(concat("Cannot tell the format of ", path.string(), ": name it .krn, .musicxml, .mxl, .abc or .mid."));
 }
 
-std::string_view extension_of(Format format) { return format == Format::kern ? ".krn" : ".musicxml"; }
+std::string_view extension_of(Format format) { return kExtensions[static_cast<std::size_t>(format)]; }
 
-Score read_score(std::string_view text, Format format) {
-  return format == Format::kern ? read_kern(text) : read_musicxml(text);
+std::vector<Score> read_scores(std::string_view text, Format format, std::vector<std::string>* skipped) {
+  if (format == Format::midi) throw Error("MIDI can be written, but not read.");
+  if (text.size() > kMostBytes) throw Error(concat("It is larger than ", kMostBytes >> 20, " MB."));
+  if (format == Format::abc) return read_abc(checked_text(text), skipped);
+  std::vector<Score> scores;
+  scores.push_back(format == Format::kern  ? read_kern(checked_text(text))
+                   : format == Format::mxl ? read_musicxml(unpack_mxl(text))
+                                           : read_musicxml(text));
+  return scores;
 }
 
-Score read_score(const std::filesystem::path& path) {
+std::vector<Score> read_scores(const std::filesystem::path& path, std::vector<std::string>* skipped) {
   const Format format = format_of(path);
-  const std::string text = read_file(path);
+  const std::string text = read_score_file(path);
   try {
-    return read_score(text, format);
+    return read_scores(text, format, skipped);
   } catch (const Error& error) {
     throw Error(concat(path.string(), ": ", error.what()));
   }
 }
 
+Score joined(std::vector<Score> tunes) {
+  if (tunes.size() <= 1) return tunes.empty() ? Score() : std::move(tunes[0]);
+  Score all;
+  all.parts = std::ranges::max_element(tunes, {}, &Score::staff_count)->parts;
+  int slurs = 0;
+  for (Score& tune : tunes) {
+    all.left_out.merge(tune.left_out);
+    if (tune.bars.empty()) continue;
+    check_bar_count((all.bars.size() + tune.bars.size()) * all.staff_count());
+    const int slurs_before = slurs;
+    for_each_event(tune, [&](Event& event, Place) {
+      for (int& slur : event.slur_starts) slurs = std::max(slurs, slur += slurs_before);
+      for (int& slur : event.slur_stops) slur += slurs_before;
+    });
+    for (Bar& bar : tune.bars) bar.staves.resize(all.staff_count());
+    Bar& opening = tune.bars.front();
+    opening.new_system = !all.bars.empty();
+    if (!tune.bars.back().repeat_end) tune.bars.back().barline = Barline::final;
+    for (StaffBar& staff : opening.staves) {
+      staff.key = staff.key.value_or(0);
+      staff.clefs.insert(staff.clefs.begin(), {0, Clef()});
+      staff.octave_lines.insert(staff.octave_lines.begin(), {0, 0});
+    }
+    for (const std::string& heading : {tune.title, tune.composer})
+      opening.staves[0].directions.push_back({0, Direction::Kind::words, heading, true});
+    std::ranges::move(tune.remarks, std::back_inserter(all.remarks));
+    std::ranges::move(tune.bars, std::back_inserter(all.bars));
+    tune = {};
+  }
+  std::erase_if(all.remarks, [](const Remark& remark) { return remark.key == "X"; });
+  normalize(all);
+  return all;
+}
+
+Score read_score(std::string_view text, Format format) { return joined(read_scores(text, format)); }
+Score read_score(const std::filesystem::path& path) { return joined(read_scores(path)); }
+
 std::string write_score(const Score& score, Format format) {
-  return format == Format::kern ? write_kern(score) : write_musicxml(score);
+  if (format == Format::kern) return write_kern(score);
+  if (format == Format::abc) return write_abc({&score, 1});
+  if (format == Format::midi) return write_midi(score);
+  return format == Format::mxl ? pack_mxl(write_musicxml(score)) : write_musicxml(score);
+}
+
+std::string write_scores(std::span<const Score> tunes, Format format) {
+  if (format == Format::abc) return write_abc(tunes);
+  return tunes.size() == 1 ? write_score(tunes[0], format) : write_score(joined({tunes.begin(), tunes.end()}), format);
 }
 
 std::set<std::string> losses_in(const Score& score, Format format) {
-  return format == Format::kern ? kern_losses(score) : std::set<std::string>();
+  if (format == Format::kern) return kern_losses(score);
+  if (format == Format::abc) return abc_losses(score);
+  return format == Format::midi ? midi_losses(score) : std::set<std::string>();
 }
 
 }  // namespace primavista

@@ -64,10 +64,9 @@ inline constexpr std::array<MarkElement, kMarkCount> kMarks = {{
 }};
 
 // Those of Event::other_marks that have an element, apart from fingers.
-inline constexpr std::array<std::pair<std::string_view, MarkElement>, 5> kOtherMarks = {{
+inline constexpr std::array<std::pair<std::string_view, MarkElement>, 4> kOtherMarks = {{
     {"slide", {"articulations", "scoop"}},
     {"plus", {"technical", "stopped"}},
-    {"open", {"technical", "open-string"}},
     {"snap", {"technical", "snap-pizzicato"}},
     {"thumb", {"technical", "thumb-position"}},
 }};

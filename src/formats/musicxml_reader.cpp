@@ -2,9 +2,9 @@
 #include <map>
 #include <pugixml.hpp>
 
-#include "base/text.h"
 #include "formats/limits.h"
 #include "formats/musicxml.h"
+#include "formats/text.h"
 #include "score/accidentals.h"
 #include "score/normal_form.h"
 #include "score/rhythm.h"
@@ -17,12 +17,6 @@ using Node = pugi::xml_node;
 
 std::string_view text_of(Node node, const char* child) { return trim(node.child_value(child)); }
 std::string_view attribute_of(Node node, const char* name) { return node.attribute(name).value(); }
-
-template <class Names>
-std::optional<int> index_in(const Names& names, std::string_view name) {
-  const auto found = std::ranges::find(names, name);
-  return found == names.end() ? std::nullopt : std::optional(static_cast<int>(found - names.begin()));
-}
 
 int bounded(Node node, int fallback, int least, int most) {
   const int value = node.text().as_int(fallback);

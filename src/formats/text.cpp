@@ -4,7 +4,25 @@
 #include <cctype>
 #include <pugixml.hpp>
 
+#include "base/files.h"
+#include "formats/limits.h"
+
 namespace primavista {
+
+std::string read_score_file(const std::filesystem::path& path) {
+  std::error_code unknown;
+  if (const std::uintmax_t size = std::filesystem::file_size(path, unknown); !unknown && size > kMostBytes) {
+    throw Error(concat(path.string(), " is larger than ", kMostBytes >> 20, " MB."));
+  }
+  return read_file(path);
+}
+
+std::string_view checked_text(std::string_view bytes) {
+  if (bytes.find('\0') != std::string_view::npos)
+    throw Error("This is not plain text. If it is UTF-16, save it as UTF-8.");
+  take(bytes, "\xEF\xBB\xBF");
+  return bytes;
+}
 
 std::string_view take_line(std::string_view& text) {
   const auto* const end = std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; });

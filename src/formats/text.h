@@ -1,9 +1,29 @@
 // Text as the readers take it apart, and as the writers pass it on.
 #pragma once
 
+#include <algorithm>
+#include <filesystem>
+
 #include "base/text.h"
 
 namespace primavista {
+
+// Refuses a file past the limit before reading it.
+std::string read_score_file(const std::filesystem::path& path);
+
+// A text file without its byte-order mark. Throws Error for one that is not text.
+std::string_view checked_text(std::string_view bytes);
+
+template <class Names>
+std::optional<int> index_in(const Names& names, std::string_view name) {
+  const auto found = std::ranges::find(names, name);
+  return found == names.end() ? std::nullopt : std::optional(static_cast<int>(found - names.begin()));
+}
+
+// Such as "mf" or "sfz".
+inline bool is_dynamic(std::string_view text) {
+  return text.find_first_not_of("pmfsrz") == std::string_view::npos && !text.empty();
+}
 
 // Removes `prefix`, if `text` starts with it.
 inline bool take(std::string_view& text, std::string_view prefix) {

@@ -58,6 +58,41 @@ std::vector<NoteValue> rests_for(Fraction length) {
   return rests;
 }
 
+void append_tied(Voice& voice, Event event, Fraction written) {
+  const Tuplet tuplet = event.value.tuplet;
+  const Fraction end = event.end();
+  for (bool last = false; !last;) {
+    NoteValue value = value_for(written);
+    last = value.tuplet == Tuplet{} || !is_power_of_two(written.denominator()) ||
+           written.denominator() > 1 << kShortestValue;
+    if (!last) value = rests_for(std::min<Fraction>(written, 8))[0];
+    written = written - value.length();
+    if (value.tuplet == Tuplet{} || tuplet == Tuplet{}) {
+      if (tuplet != Tuplet{}) value.tuplet = tuplet;
+    } else {
+      value = undotted_value_for(end - event.onset);
+    }
+    event.value = value;
+    event.length = value.length();
+    if (last) break;
+    Event& piece = voice.emplace_back(event);
+    piece.tuplet_stop = false;
+    piece.slur_stops.clear();
+    for (Note& note : piece.notes) note.tie_start = true;
+    for (Note& note : event.notes) {
+      note.tie_stop = true;
+      note.accidental = Accidental::none;
+    }
+    event.onset = piece.end();
+    event.tuplet_start = false;
+    event.marks.reset();
+    event.other_marks.clear();
+    event.slur_starts.clear();
+    event.lyrics.clear();
+  }
+  voice.push_back(std::move(event));
+}
+
 Event bar_rest(Fraction length) {
   Event rest;
   rest.length = length;

@@ -26,6 +26,9 @@ NoteValue undotted_value_for(Fraction length);
 // A tuplet has at least two: some programs never close a group of one.
 std::vector<NoteValue> rests_for(Fraction length);
 
+// Adds an event whose length outside its tuplet is `written`, as several tied ones if no one value has that length.
+void append_tied(Voice& voice, Event event, Fraction written);
+
 Event bar_rest(Fraction length);
 
 // Adds an event to the wanted voice or, if that is still sounding, to the next one that is free. Returns the voice.

@@ -29,7 +29,8 @@ inline std::vector<BeamGroup> beam_groups(std::vector<Shape>& shapes) {
     if (!stem && shape.role() != Shape::Role::beam) continue;
     const float x = stem ? shape.point(1).x : shape.box().centre().x, y = stem ? shape.point(1).y : outer_y(shape, x);
     for (std::size_t i = 0; i < groups.size(); ++i) {
-      if (x < boxes[i].low.x - 0.2F || x > boxes[i].high.x + 0.2F || std::abs(y - outer_y(groups[i].outer, x)) > 0.35F) continue;
+      if (x < boxes[i].low.x - 0.2F || x > boxes[i].high.x + 0.2F || std::abs(y - outer_y(groups[i].outer, x)) > 0.35F)
+        continue;
       (stem ? groups[i].stems : groups[i].beams).push_back(&shape);
       break;
     }

@@ -50,7 +50,8 @@ void add_expressions(Engraving& engraving, Skyline& skyline, Random& random) {
       ' ');
   for (int i = random.below(3 * count_of(engraving.staves) + 1); i > 0; --i) {
     const int staff = random.below(count_of(engraving.staves));
-    const Box box = set_beside(engraving, skyline, staff, random.pick({-1.F, 1.F}), random.uniform(random.chance(0.2) ? -0.6 : 0.2, 1.5),
+    const Box box = set_beside(engraving, skyline, staff, random.pick({-1.F, 1.F}),
+                               random.uniform(random.chance(0.2) ? -0.6 : 0.2, 1.5),
                                {std::string(random.pick(kWords)),
                                 {random.uniform(0, engraving.width), 0},
                                 random.uniform(1.7, 3),
@@ -84,8 +85,11 @@ void add_chord_names(Engraving& engraving, Skyline& skyline, Random& random) {
 
 void add_bar_number(Engraving& engraving, Skyline& skyline, Random& random) {
   const float x = random.chance(0.6) ? random.uniform(-1, 2) : random.uniform(0, engraving.width);
-  const Box box = set_beside(engraving, skyline, 0, -1, random.uniform(0.7, 1.5),
-                             {random.chance(0.75) ? concat(random.between(1, 160)) : concat(static_cast<char>('A' + random.below(17))), {x, 0}, random.uniform(1.5, 3)});
+  const Box box = set_beside(
+      engraving, skyline, 0, -1, random.uniform(0.7, 1.5),
+      {random.chance(0.75) ? concat(random.between(1, 160)) : concat(static_cast<char>('A' + random.below(17))),
+       {x, 0},
+       random.uniform(1.5, 3)});
   if (random.chance(0.5)) return;
   if (random.chance(0.3)) return add_ring(engraving, box.centre(), box.size() * 0.5F + Point{0.6F, 0.6F});
   const Point low = box.low - Point{0.4F, 0.4F}, high = box.high + Point{0.4F, 0.4F};

@@ -130,7 +130,8 @@ Image degrade(Grid<float> drawing, const Wear& wear, Random& random) {
   blur<3>(half, wear.softness);
   capture(half, wear.capture, random);
   with_noise(half, random, [wear](float ink, float fine, float medium, float broad) {
-    const float paper = wear.paper * (1 + 0.4F * broad + 0.2F * medium) + wear.creases * std::max(0.F, 1 - 7 * std::abs(broad + 0.05F * medium));
+    const float paper = wear.paper * (1 + 0.4F * broad + 0.2F * medium) +
+                        wear.creases * std::max(0.F, 1 - 7 * std::abs(broad + 0.05F * medium));
     return ink * wear.ink + (1 - ink) * paper + wear.noise * fine;
   });
   Image result(half.width, half.height);

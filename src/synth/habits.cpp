@@ -44,7 +44,8 @@ void slope_beams(const BeamGroup& group, float steepness, float reach) {
   float depth = 0;
   for (const Shape* beam : beams) depth = std::max(depth, std::abs(beam->size()));
   const auto moved = [&](Point p) {
-    return p + Point{0, turn * (p.x - pivot) + side * (shortest - shortest_turned + std::max(reach, 1.3F + depth - shortest))};
+    return p + Point{0, turn * (p.x - pivot) +
+                            side * (shortest - shortest_turned + std::max(reach, 1.3F + depth - shortest))};
   };
   // A steep beam is as thick across as a level one, and so taller.
   const float swell = std::hypot(1.F, turn + tips.y / notes.x) - 1;
@@ -58,7 +59,8 @@ void slope_beams(const BeamGroup& group, float steepness, float reach) {
 }
 
 // Lengthens the stems that have no beam, and takes their flags along.
-void lengthen_stems(std::vector<Shape>& shapes, const std::vector<BeamGroup>& groups, float reach, float spread, Random& random) {
+void lengthen_stems(std::vector<Shape>& shapes, const std::vector<BeamGroup>& groups, float reach, float spread,
+                    Random& random) {
   std::vector<bool> beamed(shapes.size());
   for (const BeamGroup& group : groups) {
     for (const Shape* stem : group.stems) beamed[stem - shapes.data()] = true;
@@ -67,7 +69,8 @@ void lengthen_stems(std::vector<Shape>& shapes, const std::vector<BeamGroup>& gr
     if (shapes[i].role() != Role::stem || beamed[i]) continue;
     const Point foot = shapes[i].point(0), tip = shapes[i].point(1);
     const bool flagged = i + 1 < shapes.size() && smufl::is_flag(shapes[i + 1].code());
-    const float more = std::max(reach + random.around(spread), flagged ? -0.5F : -1.3F) * std::min(1.F, std::abs(tip.y - foot.y) / 3.4F);
+    const float more = std::max(reach + random.around(spread), flagged ? -0.5F : -1.3F) *
+                       std::min(1.F, std::abs(tip.y - foot.y) / 3.4F);
     const Point shift = {0, tip.y < foot.y ? -more : more};
     shapes[i] = {Role::stem, shapes[i].size(), {foot, tip + shift}};
     if (flagged) shapes[i + 1] = shapes[i + 1].moved(shift);
@@ -90,8 +93,10 @@ void vary_habits(Engraving& engraving, bool by_hand, Random& random) {
   resize_small_clefs(engraving, random.uniform(0.75, 1.25));
   if (!by_hand && random.chance(0.45)) return;
   const std::vector<BeamGroup> groups = beam_groups(engraving.shapes);
-  const float steepness = random.uniform(by_hand ? 0 : 0.2, 1), reach = random.uniform(by_hand ? -1.1 : -0.4, 0.8), spread = by_hand ? 0.7F : 0.3F;
-  for (const BeamGroup& group : groups) slope_beams(group, steepness + random.around(by_hand ? 0.5 : 0), reach + random.around(spread));
+  const float steepness = random.uniform(by_hand ? 0 : 0.2, 1), reach = random.uniform(by_hand ? -1.1 : -0.4, 0.8),
+              spread = by_hand ? 0.7F : 0.3F;
+  for (const BeamGroup& group : groups)
+    slope_beams(group, steepness + random.around(by_hand ? 0.5 : 0), reach + random.around(spread));
   lengthen_stems(engraving.shapes, groups, by_hand ? reach - 0.2F : random.around(0.6), spread, random);
 }
 

@@ -44,10 +44,12 @@ Hand::Hand(const std::vector<Typeface>& typefaces, Random& random)
 
 // How far a stem lies to the right of its head's middle.
 float Hand::stem_offset(bool hollow, bool down, Random& random) const {
-  if (const Glyph* head = sample_of(inker_, inked_head(hollow, down, false), random)) return std::clamp(4 * head->advance, -0.7F, 0.7F);
+  if (const Glyph* head = sample_of(inker_, inked_head(hollow, down, false), random))
+    return std::clamp(4 * head->advance, -0.7F, 0.7F);
   const float half_width = hollow ? ring_size_ : std::max(head_size_.x * std::cos(head_tilt_), head_size_.y);
   const bool stroke = head_size_.y < 0.45F * head_size_.x;
-  const float reach = half_width * random.uniform(hollow || stroke ? 0.75 : 0.15, 1.05) + (stroke ? 0 : stem_gap_ * random.uniform(0, 0.4));
+  const float reach = half_width * random.uniform(hollow || stroke ? 0.75 : 0.15, 1.05) +
+                      (stroke ? 0 : stem_gap_ * random.uniform(0, 0.4));
   return down && !stems_right_ ? -reach : reach;
 }
 
@@ -58,15 +60,19 @@ void Hand::place_heads(Engraving& engraving, Random& random) const {
     const Point centre = {shape.box().centre().x, shape.point(0).y};
     std::vector<Label*> labels;
     for (Label& label : engraving.labels) {
-      if (is_note(label.spot.family) && std::abs(label.spot.x / 2 - centre.x) < 0.15F && std::abs(engraving.position(label.spot).y - centre.y) < 0.1F)
+      if (is_note(label.spot.family) && std::abs(label.spot.x / 2 - centre.x) < 0.15F &&
+          std::abs(engraving.position(label.spot).y - centre.y) < 0.1F)
         labels.push_back(&label);
     }
     if (labels.size() != 1) continue;
     Spot& spot = labels[0]->spot;
     const bool down = spot.family == Family::stem_down, hollow = shape.code() == smufl::kHalfHead;
-    const float shift = shape.box().size().x * (down ? -0.5F : 0.5F) - stem_offset(hollow, down, random) * shape.size() / 4;
+    const float shift =
+        shape.box().size().x * (down ? -0.5F : 0.5F) - stem_offset(hollow, down, random) * shape.size() / 4;
     const char32_t code = inked_head(hollow, down, spot.row % 2 == kMiddleRow % 2);
-    shape = Shape(Role::glyph, shape.size(), {shape.point(0), shape.point(1), shape.point(2)}, sample_of(inker_, code, random) ? code : shape.code()).moved({shift, 0});
+    shape = Shape(Role::glyph, shape.size(), {shape.point(0), shape.point(1), shape.point(2)},
+                  sample_of(inker_, code, random) ? code : shape.code())
+                .moved({shift, 0});
     spot.x += 2 * shift;
     if (std::abs(spot.row - kMiddleRow) > 5) shifts.emplace_back(centre, shift);
   }
@@ -74,7 +80,9 @@ void Hand::place_heads(Engraving& engraving, Random& random) const {
   for (Shape& shape : engraving.shapes) {
     if (shape.role() != Role::ledger) continue;
     const Point centre = shape.box().centre();
-    const auto head = std::ranges::find_if(shifts, [&](const auto& h) { return std::abs(h.first.x - centre.x) < 0.3F && std::abs(h.first.y - centre.y) < 4; });
+    const auto head = std::ranges::find_if(shifts, [&](const auto& h) {
+      return std::abs(h.first.x - centre.x) < 0.3F && std::abs(h.first.y - centre.y) < 4;
+    });
     if (head != shifts.end()) shape = shape.moved({head->second, 0});
   }
 }
@@ -115,7 +123,8 @@ Outline Hand::head(const Shape& shape, Random& random) const {
   if (black) {
     outline = {oval(head_size_.x * size, head_size_.y * (size + random.around(0.2)), tilt, random.uniform(0.8, 1.2))};
   } else {
-    Contour ring = oval(ring_size_ * size, std::max(std::min(0.5F, ring_size_ * random.uniform(0.55, 0.95)), 0.13F + width_ * 0.6F) * size,
+    Contour ring = oval(ring_size_ * size,
+                        std::max(std::min(0.5F, ring_size_ * random.uniform(0.55, 0.95)), 0.13F + width_ * 0.6F) * size,
                         tilt * 0.7F);
     std::ranges::rotate(ring, ring.begin() + random.below(count_of(ring)));
     ring.resize(ring.size() - random.pick({0, 0, 0, 1, 3}));
@@ -135,7 +144,8 @@ Outline Hand::flags(const Shape& shape, Random& random) const {
   const int index = static_cast<int>(shape.code() - smufl::kFirstFlag);
   const float inward = index % 2 == 0 ? 1 : -1, scale = shape.size() / 4;
   const float tip = inward > 0 ? shape.box().low.y : shape.box().high.y;
-  if (const Glyph* glyph = sample_of(inker_, shape.code(), random)) return inked(*glyph, {shape.point(0).x, tip}, {scale, scale}, random);
+  if (const Glyph* glyph = sample_of(inker_, shape.code(), random))
+    return inked(*glyph, {shape.point(0).x, tip}, {scale, scale}, random);
   Outline strokes;
   for (int flag = 0; flag <= index / 2; ++flag) {
     const Point from =
@@ -166,14 +176,17 @@ std::optional<Outline> Hand::write(const Shape& shape, Random& random) const {
   switch (shape.role()) {
     case Role::ledger: {
       const Point trim = {(1 - ledger_scale_) * 0.9F * std::copysign(1.F, b.x - a.x), 0};
-      return line(a + trim + stray(0.25F, random) * 0.6F, b - trim + Point{random.around(0.4), random.around(0.18 * haste_)}, width_, random);
+      return line(a + trim + stray(0.25F, random) * 0.6F,
+                  b - trim + Point{random.around(0.4), random.around(0.18 * haste_)}, width_, random);
     }
     case Role::stem: {
       const Point foot = {random.around(0.1), std::copysign(stem_gap_ * random.uniform(0.3, 1), b.y - a.y)};
       return line(a + foot, b + stray(0.25F, random), width_, random);
     }
     case Role::barline:
-      return line(a + stray(0.25F, random) + Point{0, random.around(0.7)}, b + stray(0.25F, random) + Point{0, random.around(0.7)}, std::max(width_, shape.size() * 0.7F), random);
+      return line(a + stray(0.25F, random) + Point{0, random.around(0.7)},
+                  b + stray(0.25F, random) + Point{0, random.around(0.7)}, std::max(width_, shape.size() * 0.7F),
+                  random);
     case Role::line:
       return line(a + stray(0.2F, random), b + stray(0.2F, random), std::max(width_ * 0.8F, shape.size()), random);
     case Role::beam: return beam(shape, random);
@@ -184,13 +197,15 @@ std::optional<Outline> Hand::write(const Shape& shape, Random& random) const {
     }
     case Role::dot: {
       if (shape.size() < 0.3F) return std::nullopt;  // A speck.
-      const Point centre = a + stray(0.3F, random), half = Point{random.uniform(-1, 1), random.uniform(-1, 1)} * (dot_length_ / 2);
+      const Point centre = a + stray(0.3F, random),
+                  half = Point{random.uniform(-1, 1), random.uniform(-1, 1)} * (dot_length_ / 2);
       return trace({{centre - half, centre + half}}, std::max(0.2F, width_ * random.uniform(1, 1.6)));
     }
     case Role::dashes: return std::nullopt;
     case Role::glyph: break;
   }
-  if (shape.code() >= kInkedHead || (shape.code() >= smufl::kWholeHead && shape.code() <= smufl::kBlackHead)) return head(shape, random);
+  if (shape.code() >= kInkedHead || (shape.code() >= smufl::kWholeHead && shape.code() <= smufl::kBlackHead))
+    return head(shape, random);
   return smufl::is_flag(shape.code()) ? flags(shape, random) : sign(shape, random);
 }
 

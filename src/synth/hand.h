@@ -44,9 +44,9 @@ class Hand {
   std::vector<const Typeface*> writers_;  // Of pen strokes.
   std::vector<const Typeface*> inkers_;
   const Typeface* inker_ = nullptr;  // Whose heads this hand copies, if anyone's.
-  float width_;  // Of the pen, in staff spaces.
-  float nib_;    // How much wider strokes across are than strokes down.
-  float haste_;  // Scales every inaccuracy.
+  float width_;                      // Of the pen, in staff spaces.
+  float nib_;                        // How much wider strokes across are than strokes down.
+  float haste_;                      // Scales every inaccuracy.
   float slant_;
   float beam_width_;
   float beam_spread_;

@@ -13,14 +13,24 @@ using namespace smufl;
 // Pen paths in a unit box. A code may have several.
 const std::multimap<char32_t, Outline>& skeletons() {
   static const std::multimap<char32_t, Outline> kAll = [] {
-    const Contour zigzag = {{0, 0.8F}, {0.2F, 0.2F}, {0.4F, 0.8F}, {0.6F, 0.2F}, {0.8F, 0.8F}, {1, 0.2F}}, level = {{0, 0.5F}, {1, 0.45F}};
+    const Contour zigzag = {{0, 0.8F}, {0.2F, 0.2F}, {0.4F, 0.8F}, {0.6F, 0.2F}, {0.8F, 0.8F}, {1, 0.2F}},
+                  level = {{0, 0.5F}, {1, 0.45F}};
     std::multimap<char32_t, Outline> all = {
         {kShortTrill, {zigzag}},
         {kMordent, {zigzag, {{0.52F, -0.2F}, {0.48F, 1.2F}}}},
-        {kTurn, {{{0.15F, 0.9F}, {0, 0.5F}, {0.15F, 0.1F}, {0.35F, 0.2F}, {0.65F, 0.8F}, {0.85F, 0.9F}, {1, 0.5F}, {0.85F, 0.1F}}}},
+        {kTurn,
+         {{{0.15F, 0.9F},
+           {0, 0.5F},
+           {0.15F, 0.1F},
+           {0.35F, 0.2F},
+           {0.65F, 0.8F},
+           {0.85F, 0.9F},
+           {1, 0.5F},
+           {0.85F, 0.1F}}}},
         {kBarRepeat, {{{0, 1}, {1, 0}}, {{0.12F, 0.2F}, {0.17F, 0.25F}}, {{0.83F, 0.75F}, {0.88F, 0.8F}}}},
         {kQuarterRest, {{{0.1F, 0}, {0.9F, 0.2F}, {0.1F, 0.42F}, {0.9F, 0.62F}, {0, 1}}}},
-        {kQuarterRest, {{{0.7F, 0}, {0.2F, 0.2F}, {0.8F, 0.35F}, {0.2F, 0.55F}, {0.8F, 0.7F}, {0.2F, 0.85F}, {0.7F, 1}}}},
+        {kQuarterRest,
+         {{{0.7F, 0}, {0.2F, 0.2F}, {0.8F, 0.35F}, {0.2F, 0.55F}, {0.8F, 0.7F}, {0.2F, 0.85F}, {0.7F, 1}}}},
         {kQuarterRest, {{{0.9F, 0}, {0.1F, 0.4F}, {0.9F, 0.6F}, {0.1F, 1}}}},
         {kQuarterRest, {{{1.2F, 0.15F}, {0.6F, 0.35F}, {0, 0.2F}, {0.5F, 0.9F}}}},
         {kQuarterRest, {{{0, 0.25F}, {0.9F, 0.2F}, {0.1F, 0.8F}, {1.1F, 0.75F}}}},
@@ -33,7 +43,9 @@ const std::multimap<char32_t, Outline>& skeletons() {
       all.insert({kTenuto + below, {level}});
       all.insert({kAccent + 6 + below, {{{0.6F, 0}, {0.4F, 1}}}});  // Staccatissimo, then marcato.
       all.insert({kAccent + 12 + below, {{{0, y(1)}, {0.5F, y(0)}, {1, y(1)}}}});
-      all.insert({kFermata + below, {{{0, y(1)}, {0.1F, y(0.4F)}, {0.35F, y(0)}, {0.65F, y(0)}, {0.9F, y(0.4F)}, {1, y(1)}}, {{0.48F, y(0.8F)}, {0.52F, y(0.8F)}}}});
+      all.insert({kFermata + below,
+                  {{{0, y(1)}, {0.1F, y(0.4F)}, {0.35F, y(0)}, {0.65F, y(0)}, {0.9F, y(0.4F)}, {1, y(1)}},
+                   {{0.48F, y(0.8F)}, {0.52F, y(0.8F)}}}});
     }
     return all;
   }();
@@ -42,8 +54,10 @@ const std::multimap<char32_t, Outline>& skeletons() {
 
 // The dynamics that SMuFL has one code for.
 std::string_view letters_of(char32_t code) {
-  static constexpr std::array<std::string_view, 30> kLetters = {"p", "m", "f", "r", "s", "z", "n", "pppppp", "ppppp", "pppp", "ppp", "pp", "mp", "mf", "pf",
-      "ff", "fff", "ffff", "fffff", "ffffff", "fp", "fz", "sf", "sfp", "sfpp", "sfz", "sfzp", "sffz", "rf", "rfz"};
+  static constexpr std::array<std::string_view, 30> kLetters = {
+      "p",   "m",  "f",  "r",   "s",    "z",   "n",    "pppppp", "ppppp", "pppp",
+      "ppp", "pp", "mp", "mf",  "pf",   "ff",  "fff",  "ffff",   "fffff", "ffffff",
+      "fp",  "fz", "sf", "sfp", "sfpp", "sfz", "sfzp", "sffz",   "rf",    "rfz"};
   return code >= kPiano && code < kPiano + kLetters.size() ? kLetters[code - kPiano] : "";
 }
 
@@ -68,7 +82,9 @@ void Hand::spell_dynamics(Engraving& engraving) const {
   if (Random(seed_).chance(0.55)) return;
   std::erase_if(engraving.shapes, [&](const Shape& shape) {
     const std::string_view letters = letters_of(shape.code());
-    if (!letters.empty()) engraving.words.push_back({std::string(letters), {shape.box().centre().x, shape.point(0).y}, 2.8F, 0.5F, Words::Kind::italic});
+    if (!letters.empty())
+      engraving.words.push_back(
+          {std::string(letters), {shape.box().centre().x, shape.point(0).y}, 2.8F, 0.5F, Words::Kind::italic});
     return !letters.empty();
   });
 }
@@ -78,7 +94,8 @@ std::optional<Outline> Hand::dynamic(const Shape& shape, const Typeface* writer,
   const Box room = shape.box();
   Outline outline;
   for (std::size_t i = 0; i < letters.size(); ++i) {
-    const Glyph* glyph = sample_of(writer, kPiano + static_cast<char32_t>(std::string_view("pmfrsz").find(letters[i])), random);
+    const Glyph* glyph =
+        sample_of(writer, kPiano + static_cast<char32_t>(std::string_view("pmfrsz").find(letters[i])), random);
     if (!glyph) return std::nullopt;
     const float x = room.low.x + room.size().x * (static_cast<float>(i) + 0.5F) / static_cast<float>(letters.size());
     std::ranges::move(inked(*glyph, {x, room.centre().y}, {0.85F, 0.85F}, random), std::back_inserter(outline));
@@ -90,7 +107,8 @@ std::optional<Outline> Hand::write(const Words& words, Random& random) const {
   if (words.text.size() < 5 || inkers_.empty() || random.chance(0.5)) return std::nullopt;
   const Glyph* glyph = sample_of(random.pick(inkers_), kScribble, random);
   if (!glyph) return std::nullopt;
-  const float room = 0.5F * words.size * static_cast<float>(words.text.size()), width = 4 * box_of(glyph->outline).size().x;
+  const float room = 0.5F * words.size * static_cast<float>(words.text.size()),
+              width = 4 * box_of(glyph->outline).size().x;
   const float scale = std::clamp(room / width, 0.65F, 1.F);
   return inked(*glyph, words.origin + Point{(0.5F - words.anchor) * width * scale, -0.7F}, {scale, scale}, random);
 }
@@ -106,21 +124,29 @@ std::optional<Outline> Hand::sign(const Shape& shape, Random& random) const {
   if (!letters_of(code).empty()) return dynamic(shape, inker, random);
 
   const Box room = shape.box();
-  const Point slip = code == kWholeRest || code == kHalfRest ? Point() : stray(exact ? 0.35F : clef ? 0.3F : 0.55F, random);
+  const Point slip = code == kWholeRest || code == kHalfRest ? Point()
+                                                             : stray(exact  ? 0.35F
+                                                                     : clef ? 0.3F
+                                                                            : 0.55F,
+                                                                     random);
   const float source = habit.uniform(), small = code != shape.code() && clef ? 0.8F : shape.size() / 4;
   if (const Glyph* glyph = source < (inker_ ? 0.6F : 0.2F) ? sample_of(inker, code, random) : nullptr) {
     const Point drawn = box_of(glyph->outline).size() * 4;
     const float scale = digit ? room.size().y / drawn.y * habit.uniform(0.75, 1.15) : small * habit.uniform(0.8, 1.15);
     const float narrowed = std::min(scale, std::max(1.8F * room.size().x, 0.8F) / drawn.x);
-    return inked(*glyph, Point{room.centre().x, exact || clef ? shape.point(0).y : room.centre().y} + slip * 0.5F, {narrowed, scale}, random);
+    return inked(*glyph, Point{room.centre().x, exact || clef ? shape.point(0).y : room.centre().y} + slip * 0.5F,
+                 {narrowed, scale}, random);
   }
   const Glyph* glyph = writers_.empty() ? nullptr : sample_of(habit.pick(writers_), code, random);
   const auto [first, end] = skeletons().equal_range(code);
   if (first != end && (!glyph || source > 0.8F)) {
     Outline strokes = std::next(first, habit.below(static_cast<int>(std::distance(first, end))))->second;
-    const Point scale = code == kWholeRest || code == kHalfRest ? Point{habit.uniform(0.8, 1.5), 1} : Point{habit.uniform(0.7, 1.5), habit.uniform(0.55, 1.2)};
+    const Point scale = code == kWholeRest || code == kHalfRest
+                            ? Point{habit.uniform(0.8, 1.5), 1}
+                            : Point{habit.uniform(0.7, 1.5), habit.uniform(0.55, 1.2)};
     move_points(strokes, [&](Point p) {
-      return room.centre() + slip + stray(0.12F, random) + Point{(p.x - 0.5F) * room.size().x * scale.x, (p.y - 0.5F) * room.size().y * scale.y};
+      return room.centre() + slip + stray(0.12F, random) +
+             Point{(p.x - 0.5F) * room.size().x * scale.x, (p.y - 0.5F) * room.size().y * scale.y};
     });
     return trace(strokes, width_);
   }
@@ -128,8 +154,11 @@ std::optional<Outline> Hand::sign(const Shape& shape, Random& random) const {
   Outline strokes = glyph->outline;
   deform(strokes, haste_, random);
   const Point drawn = box_of(strokes).size();
-  const float height = room.size().y * (code == kFClef ? habit.uniform(0.75, 1.4) : habit.uniform(code == kCClef ? 0.7 : 0.55, 1.15)) * (1 + random.around(0.2));
-  const float width = std::clamp(height * drawn.x / std::max(drawn.y, 1e-3F), 0.5F * room.size().x, 1.7F * room.size().x);
+  const float height = room.size().y *
+                       (code == kFClef ? habit.uniform(0.75, 1.4) : habit.uniform(code == kCClef ? 0.7 : 0.55, 1.15)) *
+                       (1 + random.around(0.2));
+  const float width =
+      std::clamp(height * drawn.x / std::max(drawn.y, 1e-3F), 0.5F * room.size().x, 1.7F * room.size().x);
   // A flat's bowl and an F clef's curl stay on their lines.
   const float pinned = code == kFlat ? 0.25F : code == kFClef ? -0.3F : 0;
   fit(strokes, room.centre() + Point{0, pinned * (room.size().y - height)} + slip, {width, height});

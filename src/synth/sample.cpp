@@ -36,10 +36,12 @@ struct View {
 
   Point operator()(Point p) const {
     p = p - origin;
-    const float sway = wave(p.x * 0.33F + 5 * wobble_phase), outside = std::clamp(std::abs(p.y) - 2, 0.F, ledger_room[p.y > 0]);
+    const float sway = wave(p.x * 0.33F + 5 * wobble_phase),
+                outside = std::clamp(std::abs(p.y) - 2, 0.F, ledger_room[p.y > 0]);
     const float y = (p.y + std::copysign(outside, p.y) * (ledger_stretch + ledger_sway * sway)) * scale.y +
                     wobble * wave(p.x * wobble_pace + wobble_phase);
-    return {(p.x * scale.x + (slant + slant_sway * sway) * y + drift * wave(p.x * 0.37F + 3 * wobble_phase)) * kDrawnSpacePx,
+    return {(p.x * scale.x + (slant + slant_sway * sway) * y + drift * wave(p.x * 0.37F + 3 * wobble_phase)) *
+                kDrawnSpacePx,
             y * kDrawnSpacePx + 2 * kMiddleLinePx};
   }
 };
@@ -128,12 +130,15 @@ void add_surroundings(Sheet& sheet, const Engraving& own, std::span<const Engrav
     const Engraving& below = random.pick(systems);
     sheet.add(below, window, own.staves.back() + gap(box.high.y - own.staves.back() - below.box().low.y - 4));
   }
-  if (random.chance(0.08)) sheet.add_reverse(random.pick(systems), window, random.around(8), random.uniform(0.03, 0.16));
+  if (random.chance(0.08))
+    sheet.add_reverse(random.pick(systems), window, random.around(8), random.uniform(0.03, 0.16));
 }
 
 // Copyists seldom write the densest music, and it is not legible when they do.
 const Engraving& pick_system(std::span<const Engraving> systems, bool by_hand, Random& random) {
-  const auto density = [](const Engraving& e) { return static_cast<float>(e.labels.size()) / e.width / static_cast<float>(e.staves.size()); };
+  const auto density = [](const Engraving& e) {
+    return static_cast<float>(e.labels.size()) / e.width / static_cast<float>(e.staves.size());
+  };
   const Engraving &first = random.pick(systems), &second = random.pick(systems);
   return by_hand && density(first) > 0.6F && density(second) < density(first) ? second : first;
 }

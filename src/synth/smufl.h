@@ -13,7 +13,8 @@ inline constexpr char32_t kFlat = 0xE260, kNatural = 0xE261, kSharp = 0xE262, kD
                           kDoubleFlat = 0xE264;
 inline constexpr char32_t kWholeRest = 0xE4E3, kHalfRest = 0xE4E4, kQuarterRest = 0xE4E5, kEighthRest = 0xE4E6;
 inline constexpr char32_t kBarRepeat = 0xE500, kPiano = 0xE520, kTrill = 0xE566, kTurn = 0xE567, kTrillWiggle = 0xEAA4;
-inline constexpr char32_t kFermata = 0xE4C0, kStaccato = 0xE4A2, kAccent = 0xE4A0, kTenuto = 0xE4A4, kShortTrill = 0xE56C, kMordent = 0xE56D;
+inline constexpr char32_t kFermata = 0xE4C0, kStaccato = 0xE4A2, kAccent = 0xE4A0, kTenuto = 0xE4A4,
+                          kShortTrill = 0xE56C, kMordent = 0xE56D;
 inline constexpr char32_t kZRest = 0xE4F6, kPedalDown = 0xE650, kPedalUp = 0xE655, kTupletZero = 0xE880;
 
 constexpr bool is_head(char32_t code) { return code >= kBreveHead && code <= kBlackHead; }

@@ -19,10 +19,12 @@ std::vector<Island> islands_of(const Engraving& engraving, bool by_hand) {
   std::vector<Island> pieces = {{-100, 0}, {engraving.width, engraving.width}}, islands;
   for (const Shape& shape : engraving.shapes) {
     const char32_t code = shape.code();
-    const bool solid = (code >= smufl::kGClef && code < smufl::kFirstFlag) || smufl::is_accidental(code) || smufl::is_rest(code) ||
-                       (smufl::is_flag(code) && !by_hand) || shape.role() == Role::stem || shape.role() == Role::dot;
+    const bool solid = (code >= smufl::kGClef && code < smufl::kFirstFlag) || smufl::is_accidental(code) ||
+                       smufl::is_rest(code) || (smufl::is_flag(code) && !by_hand) || shape.role() == Role::stem ||
+                       shape.role() == Role::dot;
     const float margin = shape.role() == Role::barline ? 0.5F : shape.role() == Role::dot ? 0.2F : 0.03F;
-    if (solid || shape.role() == Role::barline) pieces.push_back({shape.box().low.x - margin, shape.box().high.x + margin});
+    if (solid || shape.role() == Role::barline)
+      pieces.push_back({shape.box().low.x - margin, shape.box().high.x + margin});
   }
   std::ranges::sort(pieces, {}, &Island::left);
   for (const Island& piece : pieces) {
@@ -39,7 +41,9 @@ void move_across(Engraving& engraving, const Map& map) {
     const Point from = group.outer.point(0), run = group.outer.point(1) - from;
     const float start = map(from.x), width = map(from.x + run.x) - start;
     if (std::abs(width) < 0.5F) continue;
-    const auto level = [&](Point p) { return Point{p.x, p.y + run.y * ((map(p.x) - start) / width - (p.x - from.x) / run.x)}; };
+    const auto level = [&](Point p) {
+      return Point{p.x, p.y + run.y * ((map(p.x) - start) / width - (p.x - from.x) / run.x)};
+    };
     for (Shape* stem : group.stems) *stem = {Role::stem, stem->size(), {stem->point(0), level(stem->point(1))}};
     for (Shape* beam : group.beams) *beam = beam->mapped(level);
   }
@@ -80,10 +84,12 @@ void drop_opening(Engraving& engraving, Random& random) {
   float first = engraving.width;
   for (const Label& label : engraving.labels) {
     const Family family = label.spot.family;
-    if (family != Family::clef && family != Family::key && family != Family::sign) first = std::min(first, label.spot.x / 2);
+    if (family != Family::clef && family != Family::key && family != Family::sign)
+      first = std::min(first, label.spot.x / 2);
   }
   const float cut = first - 1;
-  std::erase_if(engraving.shapes, [&](const Shape& s) { return s.box().centre().x < cut && s.box().centre().x > 0.3F; });
+  std::erase_if(engraving.shapes,
+                [&](const Shape& s) { return s.box().centre().x < cut && s.box().centre().x > 0.3F; });
   std::erase_if(engraving.labels, [&](const Label& label) { return label.spot.x / 2 < cut; });
   std::erase_if(engraving.words, [&](const Words& words) { return words.origin.x < cut; });
   const float margin = std::min(cut, random.uniform(0.3, 3));
