@@ -63,9 +63,25 @@ std::vector<std::filesystem::path> find_files(const std::vector<std::filesystem:
   return files;
 }
 
-bool is_held_out(const std::filesystem::path& score) {
-  const std::string name = score.stem().string();
+bool is_held_out(const std::filesystem::path& file) {
+  const std::string name = file.stem().string();
   return hash_of(name.substr(0, name.find('-'))) % 32 == 0;
+}
+
+bool is_held_out(const std::filesystem::path& file, const Score& piece) {
+  return format_of(file) == Format::abc ? hash_of(tune_key(piece)) % 32 == 0 : is_held_out(file);
+}
+
+std::string tune_key(const Score& tune) {
+  std::string key;
+  for (const std::string_view word : split(std::string_view(tune.title).substr(0, tune.title.find_first_of("([")), ' ')) {
+    std::string letters;
+    for (const unsigned char c : word) {
+      if (std::isalnum(c) != 0 || c > 127) letters += static_cast<char>(std::tolower(c));
+    }
+    if (letters != "the") key += letters;
+  }
+  return key;
 }
 
 void run_isolated(int count, const std::function<void(int)>& job, const std::function<void(int, bool)>& done) {
@@ -94,15 +110,18 @@ void run_isolated(int count, const std::function<void(int)>& job, const std::fun
 
 void engrave_corpus(const CorpusOptions& options,
                     const std::function<void(const std::filesystem::path&, bool)>& report) {
-  const std::vector<std::filesystem::path> files = find_files(options.scores, {".krn", ".musicxml"});
-  if (files.empty()) throw Error("The corpus holds no .krn or .musicxml file.");
+  const std::vector<std::filesystem::path> files = find_files(options.scores, {".krn", ".musicxml", ".mxl", ".abc"});
+  if (files.empty()) throw Error("The corpus holds no .krn, .musicxml, .mxl or .abc file.");
   Engraver engraver;
   const auto job = [&](int index) {
     const std::uint64_t name = hash_of(concat(options.seed, '/', index, '/', files[index].filename().string()));
     Random random(name);
     EngravingFile file;
-    (is_held_out(files[index]) ? file.held_out : file.training) =
-        engrave_excerpts(engraver, read_score(files[index]), options.density, random);
+    std::vector<std::string> skipped;
+    for (const Score& piece : read_scores(files[index], &skipped)) {
+      std::ranges::move(engrave_excerpts(engraver, piece, options.density, random),
+                        std::back_inserter(is_held_out(files[index], piece) ? file.held_out : file.training));
+    }
     save_archive(options.stock / concat(std::hex, name, EngravingFile::kExtension), std::move(file));
   };
   run_isolated(count_of(files), job, [&](int index, bool succeeded) { report(files[index], succeeded); });

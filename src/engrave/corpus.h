@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "primavista/score.h"
+
 namespace primavista {
 
 // The files among `paths`, and anywhere inside those that are folders, that have one of the extensions. Sorted.
@@ -13,7 +15,13 @@ std::vector<std::filesystem::path> find_files(const std::vector<std::filesystem:
 
 // One work in 32 is never trained on. A work is named by its file's name up to the first hyphen, so that
 // editions such as 028-1-BH and 028-1-C fall on one side.
-bool is_held_out(const std::filesystem::path& score);
+bool is_held_out(const std::filesystem::path& file);
+
+// The same, but an ABC tune is named by its title.
+bool is_held_out(const std::filesystem::path& file, const Score& piece);
+
+// A title without its case, punctuation, article and anything in brackets.
+std::string tune_key(const Score& tune);
 
 // Runs job(0) to job(count - 1), each in a process of its own, since bad input can crash or hang the engraver.
 // Calls done(index, succeeded) in this process.
