@@ -14,9 +14,11 @@ namespace primavista {
 namespace {
 
 // The parts of SMuFL that common notation uses.
-constexpr std::array<std::pair<char32_t, char32_t>, 10> kMusicRanges = {{
+constexpr std::array<std::pair<char32_t, char32_t>, 12> kMusicRanges = {{
     {0xE000, 0xE004},
     {0xE040, 0xE0A9},
+    {0xE0D7, 0xE0DE},
+    {0xE100, 0xE104},
     {0xE1E7, 0xE1E7},
     {0xE220, 0xE26B},
     {0xE4A0, 0xE53F},
