@@ -60,7 +60,9 @@ if(PRIMAVISTA_READER)
   target_compile_options(primavista-cli PRIVATE -O0)
   target_compile_definitions(primavista-cli PRIVATE PRIMAVISTA_VERSION="${PROJECT_VERSION}"
                                                     PRIMAVISTA_MODEL="${PROJECT_SOURCE_DIR}/models/primavista.model")
-  target_link_libraries(primavista-cli PRIVATE primavista)
+  find_package(ZLIB REQUIRED)
+  find_package(ZXing 2 REQUIRED)
+  target_link_libraries(primavista-cli PRIVATE primavista ZLIB::ZLIB ZXing::ZXing)
 endif()
 
 if(PRIMAVISTA_TRAINER)

@@ -11,6 +11,7 @@ void add_read_command(CLI::App& app);
 void add_layout_command(CLI::App& app);
 void add_convert_command(CLI::App& app);
 void add_eval_command(CLI::App& app);
+void add_share_command(CLI::App& app);
 
 void add_synth_command(CLI::App& app);
 void add_engrave_command(CLI::App& app);

@@ -8,6 +8,8 @@ mkdir -p "$cache"
 
 verovio_version=6.3.0
 verovio_sha256=33dc3b6816896a649198acd7cce291f54636fbfffa893dd78d84c3073b40d87c
+zxing_version=2.3.0
+zxing_sha256=3babedb67a4c15c9de2c2b4c42d70af83a6c85780c1b2d9803ac64c6ae69f14e
 
 digest() { cat "$@" | sha256sum | cut -c1-10; }
 
@@ -73,21 +75,43 @@ build() {
   quietly cmake --build "$folder" --parallel "$(nproc)"
 }
 
+# unpack_source FOLDER NAME VERSION SHA256: unpacks a project's source archive from PyPI into the folder.
+unpack_source() {
+  mkdir -p "$1"
+  quietly python -m pip download --no-deps --no-binary "$2" --dest "$1" "$2==$3"
+  local archive=$1/${2//-/_}-$3.tar.gz
+  sha256sum --check --quiet <<<"$4  $archive" >&2
+  tar -xzf "$archive" -C "$1" --strip-components 1
+  rm "$archive"
+}
+
+# install_source FOLDER CMAKE_OPTION...: configures, builds and installs in the folder, then removes it.
+install_source() {
+  local work=$1
+  shift
+  quietly cmake -B "$work/build" -G Ninja "-DCMAKE_C_COMPILER=$prefix/bin/gcc" "-DCMAKE_CXX_COMPILER=$prefix/bin/g++" "$@"
+  quietly cmake --build "$work/build" --parallel "$(nproc)" --target install
+  rm -r "$work"
+}
+
+create_zxing() {
+  unpack_source "$1/work" zxing-cpp "$zxing_version" "$zxing_sha256"
+  install_source "$1/work" -S "$1/work/core" "-DCMAKE_INSTALL_PREFIX=$prefix" -DCMAKE_INSTALL_LIBDIR=lib \
+    -DCMAKE_CXX_STANDARD=20 -DCMAKE_CXX_FLAGS=-O1 -DBUILD_SHARED_LIBS=OFF -DZXING_READERS=OFF -DZXING_WRITERS=OLD
+}
+
+# conda-forge has ZXing, which draws QR codes, only as a Python module. This adds the library to $prefix.
+use_zxing() { once "$prefix/zxing-$zxing_version" "Building ZXing" create_zxing "$prefix/zxing-$zxing_version"; }
+
 build_reader() {
   use_environment reader
+  use_zxing
   build "$root/build" "-DCMAKE_PREFIX_PATH=$prefix"
 }
 
 create_verovio() {
-  local work=$verovio/work
-  mkdir -p "$work"
-  quietly python -m pip download --no-deps --no-binary verovio --dest "$work" "verovio==$verovio_version"
-  sha256sum --check --quiet <<<"$verovio_sha256  $work/verovio-$verovio_version.tar.gz" >&2
-  tar -xzf "$work/verovio-$verovio_version.tar.gz" -C "$work"
-  quietly cmake -S "$root/cmake/verovio" -B "$work/build" -G Ninja "-DVEROVIO_SOURCE=$work/verovio-$verovio_version" \
-    "-DCMAKE_INSTALL_PREFIX=$verovio" "-DCMAKE_C_COMPILER=$prefix/bin/gcc" "-DCMAKE_CXX_COMPILER=$prefix/bin/g++"
-  quietly cmake --build "$work/build" --parallel "$(nproc)" --target install
-  rm -r "$work"
+  unpack_source "$verovio/work" verovio "$verovio_version" "$verovio_sha256"
+  install_source "$verovio/work" -S "$root/cmake/verovio" "-DVEROVIO_SOURCE=$verovio/work" "-DCMAKE_INSTALL_PREFIX=$verovio"
 }
 
 create_referees() {
@@ -98,6 +122,7 @@ create_referees() {
 # Builds the trainer, tests and benchmarks too, into build/full.
 build_everything() {
   use_environment reader trainer
+  use_zxing
   verovio=$cache/verovio-$verovio_version-$(digest "$root/cmake/verovio/CMakeLists.txt")
   once "$verovio" "Building Verovio" create_verovio
   export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$root

@@ -16,3 +16,11 @@ add_tests(trainer-tests SOURCES support.cpp train_test.cpp LIBRARIES primavista_
 
 add_test(NAME CommandLine COMMAND python ${CMAKE_CURRENT_SOURCE_DIR}/command_line_test.py)
 set_tests_properties(CommandLine PROPERTIES ENVIRONMENT "PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};FONTS=${VEROVIO_DATA_DIR}/fonts")
+
+add_executable(metrics-tests metrics_test.cpp)
+target_compile_options(metrics-tests PRIVATE -O0)
+target_compile_definitions(metrics-tests PRIVATE PRIMAVISTA_ROOT="${PROJECT_SOURCE_DIR}")
+target_link_libraries(metrics-tests PRIVATE primavista_metrics GTest::gtest_main)
+gtest_discover_tests(metrics-tests DISCOVERY_MODE PRE_TEST)
+add_test(NAME EvalAndShare COMMAND python ${CMAKE_CURRENT_SOURCE_DIR}/eval_share_test.py)
+set_tests_properties(EvalAndShare PROPERTIES ENVIRONMENT "PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")

@@ -33,7 +33,7 @@ std::vector<fs::path> scores_in(const fs::path& folder) {
   std::vector<fs::path> paths;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     try {
-      if (extension_of(format_of(entry.path())) != ".mid" && !entry.path().filename().string().starts_with('.'))
+      if (format_of(entry.path()) != Format::midi && !entry.path().filename().string().starts_with('.'))
         paths.push_back(entry.path());
     } catch (const Error&) {
       continue;  // Images and notes may lie beside the scores.

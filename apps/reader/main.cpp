@@ -6,6 +6,7 @@ int main(int argc, char** argv) {
   primavista::add_read_command(app);
   primavista::add_convert_command(app);
   primavista::add_eval_command(app);
+  primavista::add_share_command(app);
   primavista::add_layout_command(app);
   return primavista::run_command(app, argc, argv);
 }

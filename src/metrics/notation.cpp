@@ -162,9 +162,10 @@ class Printer {
 
   void add_event(const Event& event, const std::string& beams, int octaves, int staff, int bar) {
     PrintedBar& out = result_.staves[staff + (event.is_rest() ? 0 : event.notes[0].staff_shift)][bar];
-    PrintedNote plain{{}, event.onset, event.value.halvings};
-    plain.look.head = std::min(event.value.halvings, 2);
-    plain.look.dots = event.value.dots;
+    const NoteValue value = event.bar_rest ? value_for(event.length) : event.value;
+    PrintedNote plain{{}, event.onset, value.halvings};
+    plain.look.head = std::min(value.halvings, 2);
+    plain.look.dots = value.dots;
     plain.look.grace = event.grace;
     plain.look.beams = beams;
     if (event.value.tuplet == kTremoloPair && event.tremolo_strokes > 0) {
@@ -172,7 +173,7 @@ class Printer {
       if (event.tuplet_start) out.signs.push_back({Type::tremolo, event.onset, strokes, {}, {}, event.length * 2});
     } else if (event.value.tuplet != Tuplet{}) {
       plain.look.tuplet_role = event.tuplet_start ? kStart : event.tuplet_stop ? kStop : kContinue;
-      plain.look.tuplet_label = event.tuplet_start && event.tuplet_shown ? event.value.tuplet.actual : 0;
+      plain.look.tuplet_label = event.tuplet_start ? event.value.tuplet.actual : 0;
     }
     for (int i = 0; i < std::max(1, count_of(event.notes)); ++i) {
       PrintedNote::Look& look = out.notes.emplace_back(plain).look;
