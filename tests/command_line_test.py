@@ -65,12 +65,13 @@ class CommandLine(unittest.TestCase):
                     self.assertEqual(toolkit.getMEI().count("<note "), sum(map(len, expected)))
 
     def test_bad_input_gives_one_sentence_and_status_1(self):
+        (self.folder / "none").mkdir()
         cases = {
             self.folder / "absent.png": "No such file or directory.",
-            self.folder: "Is a directory.",
+            self.folder / "none": "it is a folder with no images or PDFs.",
             self.file("empty.png", b""): "it is empty.",
             self.file("letter.png", b"Dear Anna"): "it is not an image or a PDF.",
-            self.file("cut.png", PAGE.read_bytes()[:40000]): "it is damaged, cut short or locked.",
+            self.file("cut.png", PAGE.read_bytes()[:40000]): "it is damaged or cut short.",
             self.file("vast.png", white_png(60000, 60000, 1)): "million pixels; scale it down.",
             self.file("blank.png", white_png(300, 400, 400)): f"No music found in {self.folder / 'blank.png'}.",
         }

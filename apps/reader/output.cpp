@@ -28,9 +28,9 @@ Format output_format(const fs::path& output) {
   }
 }
 
-void warn(const std::string& lead, const std::set<std::string>& things) {
-  for (const std::string& thing : things) std::cerr << (&thing == &*things.begin() ? lead + ": " : ", ") << thing;
-  if (!things.empty()) std::cerr << ".\n";
+void warn(const std::string& lead, const std::set<std::string>& things, std::ostream& messages) {
+  for (const std::string& thing : things) messages << (&thing == &*things.begin() ? lead + ": " : ", ") << thing;
+  if (!things.empty()) messages << ".\n";
 }
 
 void emit(std::string_view text, const fs::path& output) {
@@ -38,12 +38,12 @@ void emit(std::string_view text, const fs::path& output) {
   if (output.empty() && !(std::cout << text << std::flush)) throw Error("Cannot write to standard output.");
 }
 
-void emit(std::span<const Score> tunes, Format format, const fs::path& output) {
+void emit(std::span<const Score> tunes, Format format, const fs::path& output, std::ostream& messages) {
   emit(write_scores(tunes, format), output);
   std::set<std::string> losses;
   for (const Score& tune : tunes) losses.merge(losses_in(tune, format));
   warn(concat("Left out of ", output.empty() ? "the output" : output.string(), ", though MusicXML would hold it"),
-       losses);
+       losses, messages);
 }
 
 }  // namespace primavista

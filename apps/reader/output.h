@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <iostream>
 #include <vector>
 
 #include "primavista/formats.h"
@@ -19,12 +20,13 @@ void refuse_overwriting(const std::vector<Job>& jobs);
 Format output_format(const std::filesystem::path& output);
 
 // Prints "lead: one, two." unless there is nothing to list.
-void warn(const std::string& lead, const std::set<std::string>& things);
+void warn(const std::string& lead, const std::set<std::string>& things, std::ostream& messages = std::cerr);
 
 void emit(std::string_view text, const std::filesystem::path& output);
 
 // Writes the tunes, and warns of what the format cannot hold.
-void emit(std::span<const Score> tunes, Format format, const std::filesystem::path& output);
+void emit(std::span<const Score> tunes, Format format, const std::filesystem::path& output,
+          std::ostream& messages = std::cerr);
 inline void emit(const Score& score, Format format, const std::filesystem::path& output) {
   emit({&score, 1}, format, output);
 }

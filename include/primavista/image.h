@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -30,17 +31,17 @@ using Image = Grid<std::uint8_t>;
 // An image or PDF file, known by its content. Both the constructor and load() throw Error on bad input.
 class ImageFile {
  public:
-  explicit ImageFile(const std::filesystem::path& path);
+  explicit ImageFile(const std::filesystem::path& path);  // "-" is standard input.
 
   int pages() const { return pages_; }
   std::string name_of(int page) const;  // For messages.
 
-  // Upright and over white; pages count from 0. A PDF is rendered at 300 dpi.
+  // Upright and over white; pages count from 0. A PDF's page of any usual size is rendered at 300 dpi.
   Image load(int page = 0) const;
 
  private:
-  std::string name_;
-  std::string bytes_;
+  std::filesystem::path path_;
+  std::optional<std::string> piped_;  // What cannot be opened twice is kept.
   int pages_ = 1;
 };
 

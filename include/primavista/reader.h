@@ -29,6 +29,7 @@ struct Hints {
   std::vector<Hint> signatures = {};
   std::vector<Part> parts = {};                 // In place of those that are found.
   std::map<int, std::vector<int>> staves = {};  // For a system, the staff of the score that each of its staves is.
+  bool by_number = false;                       // Hint::bar is then the number that the output gives the bar.
 };
 
 // Pages of a file, from 0.
@@ -47,6 +48,8 @@ struct ReadOptions {
   int threads = 0;                    // 0 uses every core. The result is the same for any number.
   bool text = true;                   // Whether to read words.
   std::vector<PageRange> pages = {};  // Of each file. None means all.
+  std::optional<Region> region = {};  // The part of each page to read, in its pixels.
+  bool pictures = false;              // Whether Reader keeps each Page::picture.
   Hints hints = {};
   // Called after each staff, on any thread but never on two at once. If it returns false, reading throws Cancelled.
   std::function<bool(const Progress&)> progress = {};
@@ -60,11 +63,10 @@ class Cancelled : public std::exception {
 // What Region::page stands for.
 struct Page {
   std::string name;
-  int file = 0;   // Among those given.
-  int index = 0;  // In its file.
   int width = 0;  // Of the Image; 0 if it could not be loaded.
   int height = 0;
-  int turns = 0;  // Quarter turns clockwise that set its music upright. Regions are not turned.
+  int turns = 0;             // Quarter turns clockwise that set its music upright. Regions are not turned.
+  std::string picture = {};  // A data: URL of the whole Image, at any scale.
 };
 
 // A staff that was found but is not in the score.
@@ -74,13 +76,27 @@ struct Omission {
   Region region = {};
 };
 
+// A tune or a movement.
+struct Piece {
+  int bar = 0;  // Its first.
+  std::string title = {};
+  std::string composer = {};
+};
+
 struct Transcription {
   Score score;                       // It has no bars if no music was found.
   std::vector<std::string> skipped;  // One sentence for each file or page that gave nothing, covers aside.
   std::vector<std::string> warnings;
   std::vector<Page> pages;
   std::vector<Omission> omissions;  // The warnings name these too.
+  std::vector<Piece> pieces;
 };
+
+// A score for each piece.
+std::vector<Score> split_into_pieces(const Transcription& transcription);
+
+// Whether a bar is so likely to hold an error that someone should look at it.
+bool needs_checking(const Bar& bar);
 
 // Immutable once made: any number of threads may call read() at once.
 class Reader {
@@ -91,6 +107,7 @@ class Reader {
   Transcription read(const Image& page, const ReadOptions& options = {}) const;
 
   // The pages of every file, in order, as one score. A bad file or page costs only itself.
+  // Throws Error for more than 2,000 pages.
   Transcription read(std::span<const std::filesystem::path> files, const ReadOptions& options = {}) const;
 
  private:

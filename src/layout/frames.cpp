@@ -5,20 +5,25 @@
 namespace primavista {
 namespace {
 
-constexpr Region kNowhere = {0, 1e9F, 1e9F, -1e9F, -1e9F};
-
 // Pixel centres are whole numbers in the layout, and pixel edges are in a region.
 void take_in(Region& region, float x, float y) { region = united(region, {0, x + 0.5F, y + 0.5F, x + 0.5F, y + 0.5F}); }
 
 }  // namespace
 
 Region united(const Region& a, const Region& b) {
+  if (a.page < 0 || b.page < 0) return a.page < 0 ? b : a;
   return {a.page, std::min(a.left, b.left), std::min(a.top, b.top), std::max(a.right, b.right),
           std::max(a.bottom, b.bottom)};
 }
 
+Region box_of(const Bar& bar) {
+  Region region;
+  for (const StaffBar& staff : bar.staves) region = united(region, staff.region);
+  return region;
+}
+
 Region box_of(const StaffCurve& staff) {
-  Region region = kNowhere;
+  Region region;
   for (const float x : {staff.left, staff.centre().x, staff.right}) {
     const StaffCurve::Knot knot = staff.at(x);
     for (const float line : {-2.F, 2.F}) take_in(region, x, knot.y + line * knot.space);
@@ -27,8 +32,7 @@ Region box_of(const StaffCurve& staff) {
 }
 
 Region StripFrame::in_ink(const Region& cells) const {
-  Region region = kNowhere;
-  region.page = cells.page;
+  Region region;
   for (const float x : {cells.left, (cells.left + cells.right) / 2, cells.right}) {
     const int index = std::clamp(static_cast<int>(x / spacing), 0, count_of(columns) - 2);
     const Column &a = columns[index], &b = columns[index + 1];
@@ -39,6 +43,7 @@ Region StripFrame::in_ink(const Region& cells) const {
               std::lerp(a.y, b.y, share) + down * a.down_step);
     }
   }
+  region.page = cells.page;
   return region;
 }
 
@@ -50,8 +55,9 @@ Region InkFrame::in_image(const Region& ink) const {
     const float across = turn % 2 == 1 ? high : wide;
     box = {page, box.top, across - box.right, box.bottom, across - box.left};
   }
-  return {page, std::clamp(box.left, 0.F, wide), std::clamp(box.top, 0.F, high), std::clamp(box.right, 0.F, wide),
-          std::clamp(box.bottom, 0.F, high)};
+  const auto [x, y] = origin;
+  return {page, x + std::clamp(box.left, 0.F, wide), y + std::clamp(box.top, 0.F, high),
+          x + std::clamp(box.right, 0.F, wide), y + std::clamp(box.bottom, 0.F, high)};
 }
 
 }  // namespace primavista

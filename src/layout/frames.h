@@ -1,6 +1,7 @@
 // The ways back from a strip to its page's ink, and from there to the image that was given.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "layout/staves.h"
@@ -30,13 +31,15 @@ struct InkFrame {
   int height = 0;
   int turns = 0;  // Quarter turns clockwise.
   int reduction = 1;
-  int left = 0;  // Pixels of ink that were cut off.
+  int left = 0;                      // Pixels of ink that were cut off.
+  std::array<float, 2> origin = {};  // Of that image, if it was cut from a larger one.
 
   Region in_image(const Region& ink) const;
 };
 
-// These give the first one's page.
+// A region without a page adds nothing.
 Region united(const Region& a, const Region& b);
+Region box_of(const Bar& bar);
 Region box_of(const StaffCurve& staff);
 
 }  // namespace primavista

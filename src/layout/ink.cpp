@@ -151,6 +151,12 @@ Image reduce(const Image& image, int factor) {
 
 }  // namespace
 
+Image cropped(const Image& image, int left, int top, int width, int height) {
+  Image part(width, height);
+  for (int y = 0; y < height; ++y) std::copy_n(&image.at(left, top + y), width, part.row(y));
+  return part;
+}
+
 std::optional<InkPage> extract_ink(const Image& image) {
   if (std::min(image.width, image.height) < 5 * kLeastSpacePx) return std::nullopt;
   InkPage page{darkness_of(image)};

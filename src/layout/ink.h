@@ -27,6 +27,8 @@ struct InkPage {
   }
 };
 
+Image cropped(const Image& image, int left, int top, int width, int height);
+
 // Nothing, if the image shows no evenly spaced lines.
 std::optional<InkPage> extract_ink(const Image& image);
 

@@ -3,7 +3,10 @@
 #include <functional>
 #include <utility>
 
+#include "reader/bar_repeats.h"
+#include "reader/confidence.h"
 #include "reader/events.h"
+#include "reader/hints.h"
 #include "reader/signatures.h"
 #include "score/accidentals.h"
 #include "score/normal_form.h"
@@ -38,13 +41,14 @@ void mark_endings(const std::vector<SpottedBar>& spotted, std::vector<Bar>& bars
 }
 
 void fill_staves(const std::vector<SpottedBar>& spotted, const std::vector<MeteredBar>& metered, const PartPlan& plan,
-                 std::vector<Bar>& bars) {
+                 const Corrections& given, std::vector<Bar>& bars) {
   std::vector<StaffContext> contexts;
   std::vector<std::vector<int>> keys;
   for (const Part& part : plan.parts) {
     for (int i = 0; i < part.staves; ++i) {
-      contexts.emplace_back(kClefs[i], find_clefs(spotted, plan, count_of(keys)));
+      contexts.emplace_back(kClefs[std::min(i, 1)], find_clefs(spotted, plan, count_of(keys)));
       keys.push_back(find_keys(spotted, plan, count_of(keys)));
+      correct_keys(keys.back(), given.keys[keys.size() - 1]);
     }
   }
   SlurPairer slurs;
@@ -58,7 +62,8 @@ void fill_staves(const std::vector<SpottedBar>& spotted, const std::vector<Meter
         const auto place = std::ranges::find(places, s);
         contexts[s].begin_system({first, end}, place == places.end() ? -1 : static_cast<int>(place - places.begin()));
       }
-      StaffBar& staff = bars[b].staves.emplace_back(contexts[s].begin_bar(spotted[b], metered[b]));
+      const auto clef = given.clefs[s].contains(b) ? std::optional(given.clefs[s].at(b)) : std::nullopt;
+      StaffBar& staff = bars[b].staves.emplace_back(contexts[s].begin_bar(spotted[b], metered[b], clef));
       if (b == 0 || keys[s][b] != keys[s][b - 1]) staff.key = keys[s][b];
       staff.voices = {{bar_rest(bars[b].length)}};  // Stays if the staff is not printed.
     }
@@ -108,11 +113,16 @@ void append(Bar bar, int count, Score& score) {
 
 }  // namespace
 
-Score decode(const std::vector<Reading>& systems, int threads, const Hints& /*hints*/) {
+Score decode(const std::vector<Reading>& systems, int threads, const Hints& hints) {
   const std::vector<SpottedBar> spotted = find_bars(systems);
   if (spotted.empty()) return {};
-  const PartPlan plan = plan_parts(systems);
-  const std::vector<MeteredBar> metered = time_bars(spotted, threads);
+  const PartPlan plan = plan_parts(systems, hints);
+  Score score;
+  score.parts = plan.parts;
+  std::vector<int> counts(spotted.size());
+  std::ranges::transform(spotted, counts.begin(), bars_of_rest);
+  const Corrections given = corrections_of(hints.signatures, counts, score.staff_count());
+  const std::vector<MeteredBar> metered = time_bars(spotted, threads, given.meters);
 
   std::vector<Bar> bars(spotted.size());
   for (std::size_t b = 0; b < bars.size(); ++b) {
@@ -127,11 +137,12 @@ Score decode(const std::vector<Reading>& systems, int threads, const Hints& /*hi
     bar.new_page = bar.new_system && spotted[b].reading->starts_page;
   }
   mark_endings(spotted, bars);
-  fill_staves(spotted, metered, plan, bars);
-
-  Score score;
-  score.parts = plan.parts;
-  for (std::size_t b = 0; b < bars.size(); ++b) append(std::move(bars[b]), bars_of_rest(spotted[b]), score);
+  fill_staves(spotted, metered, plan, given, bars);
+  mark_bar_repeats(spotted, plan, bars);
+  for (std::size_t b = 0; b < bars.size(); ++b) {
+    bars[b].confidence = bar_confidence(spotted[b], metered[b], bars[b]);
+    append(std::move(bars[b]), counts[b], score);
+  }
   normalize(score);
   int staff = 0;
   for (const Part& part : score.parts) {
@@ -141,6 +152,7 @@ Score decode(const std::vector<Reading>& systems, int threads, const Hints& /*hi
   }
   drop_loose_ties(score);  // By staff position, so that ties can carry accidentals over barlines.
   sound_accidentals(score);
+  fill_bar_repeats(score);
   drop_loose_ties(score);  // By pitch.
   return score;
 }

@@ -6,6 +6,8 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "reader/decode.h"
+#include "reader/pieces.h"
+#include "score/bar_numbers.h"
 #include "score/walk.h"
 
 namespace primavista {
@@ -42,12 +44,13 @@ void Document::add_page(const Image& image, Page page, bool bound) {
   std::vector<Sheet> sheets;
   try {
     progress(0);
-    sheets = read_page({networks_, options_.threads, progress}, image);
+    const PageTools tools = {networks_, options_.threads, progress};
+    sheets = options_.region ? read_region(tools, image, *options_.region) : read_page(tools, image);
   } catch (const Error& error) {
     return skip_page(page, concat("Cannot read ", page.name, ": ", error.what()));
   }
   if (sheets.empty() && !bound) return skip_page(page, concat("No music found in ", page.name, "."));
-  if (sheets.empty()) result_.warnings.push_back(concat("No music found in ", page.name, "; it was passed over."));
+  if (sheets.empty()) result_.warnings.push_back(concat("No music found in ", page.name, "."));
   if (!sheets.empty()) page.turns = sheets.front().frame.turns;
   result_.pages.push_back(std::move(page));
   for (Sheet& sheet : sheets) {
@@ -76,10 +79,23 @@ void Document::report(const Sheet& sheet) {
     result_.warnings.push_back(omission_warning(kind, count, result_.pages.back().name));
 }
 
+// Only decoding tells whether the first bar is a pickup.
+Hints Document::by_index(Hints hints) const {
+  const auto is_later = [](const Hint& hint) { return hint.bar > 0; };
+  if (!hints.by_number || std::ranges::none_of(hints.signatures, is_later)) return hints;
+  Hints opening = hints;
+  std::erase_if(opening.signatures, is_later);
+  const int first = first_bar_number(decode(systems_, options_.threads, opening));
+  for (Hint& hint : hints.signatures) hint.bar -= is_later(hint) ? first : 0;
+  return hints;
+}
+
 Transcription Document::transcribe(const Hints& hints) const {
   Transcription result = result_;
   // Until the end of this function, regions are in the ink of a sheet, and Region::page is in `sheets_`.
-  result.score = decode(systems_, options_.threads, hints);
+  result.score = decode(systems_, options_.threads, by_index(hints));
+  if (systems_.empty() && result.skipped.empty()) result.skipped = std::exchange(result.warnings, {});
+  result.pieces = find_pieces(result.score);
 
   const auto place = [&](Region& region) {
     if (region.page >= 0) region = sheets_[region.page].frame.in_image(region);

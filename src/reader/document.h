@@ -21,6 +21,7 @@ class Document {
   Transcription transcribe(const Hints& hints = {}) const;
 
  private:
+  Hints by_index(Hints hints) const;
   void report(const Sheet& sheet);
 
   const Networks& networks_;

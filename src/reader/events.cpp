@@ -1,5 +1,6 @@
 #include "reader/events.h"
 
+#include "reader/confidence.h"
 #include "reader/voices.h"
 #include "score/rhythm.h"
 
@@ -74,8 +75,11 @@ Event event_of(const Reading& reading, const TimedChord& timed, std::span<const 
     event.notes.push_back({pitch, static_cast<Accidental>(symbol->best(Head::accidental, 6)),
                            symbol->probability(Head::tie_start) > kLeastTieChance,
                            symbol->probability(Head::tie_stop) > kLeastTieChance, printed - places[chord.staff]});
-    event.notes.back().region = reading.box_of(*symbol);
-    event.region = united(event.region, event.notes.back().region);
+    Note& note = event.notes.back();
+    note.head = static_cast<HeadShape>(symbol->best(Head::head_shape, 5));
+    note.region = reading.box_of(*symbol);
+    note.confidence = note_confidence(cost_of_note(*symbol, timed) + contexts[printed].cost_of(*symbol, chord));
+    event.region = united(event.region, note.region);
   }
   return event;
 }
@@ -100,6 +104,14 @@ std::vector<Voice> voices_of(const SpottedBar& bar, const MeteredBar& metered, i
     const auto [voice, index] = place;
     const Chord& chord = *lines[voice][index].chord;
     slurs.add(voices[voice][index], places[staff], voice, chord.best(Head::slur_starts), chord.best(Head::slur_stops));
+  }
+  for (const Symbol* sign : std::span(bar.signs).subspan(bar.carried)) {
+    if (sign->spot.family != Family::sign || sign->spot.staff != staff || by_x.empty() ||
+        sign->best(Head::sign) != static_cast<int>(Sign::roll))
+      continue;
+    const auto distance = [&](const auto& entry) { return std::abs(entry.first - sign->spot.x); };
+    const auto [voice, index] = std::ranges::min_element(by_x, {}, distance)->second;
+    voices[voice][index].add(Mark::roll);
   }
   const auto whole = std::ranges::find_if(
       bar.chords, [&](const Chord& c) { return c.staff == staff && fills_bar(bar, c, metered.length); });

@@ -130,4 +130,14 @@ std::vector<Sheet> read_page(const PageTools& tools, const Image& image) {
   return sheets;
 }
 
+std::vector<Sheet> read_region(const PageTools& tools, const Image& image, const Region& region) {
+  const auto within = [](float at, int size) { return nearest(std::max(0.F, std::min(at, static_cast<float>(size)))); };
+  const int left = within(region.left, image.width), top = within(region.top, image.height),
+            right = within(region.right, image.width), bottom = within(region.bottom, image.height);
+  if (right <= left || bottom <= top) throw Error("the region lies outside it.");
+  std::vector<Sheet> sheets = read_page(tools, cropped(image, left, top, right - left, bottom - top));
+  for (Sheet& sheet : sheets) sheet.frame.origin = {static_cast<float>(left), static_cast<float>(top)};
+  return sheets;
+}
+
 }  // namespace primavista

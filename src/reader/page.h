@@ -24,5 +24,6 @@ struct PageTools {
 // Layout, spotting and interpreting, whichever way up the page is. Nothing, if it holds no music.
 // The result does not depend on the number of threads.
 std::vector<Sheet> read_page(const PageTools& tools, const Image& image);
+std::vector<Sheet> read_region(const PageTools& tools, const Image& image, const Region& region);
 
 }  // namespace primavista

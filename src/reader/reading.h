@@ -39,8 +39,9 @@ class Symbol {
 };
 
 struct Reading {
-  std::vector<bool> joined;        // For each staff, as in System.
-  std::vector<StripFrame> frames;  // For each staff, if it was cut from a page.
+  std::vector<bool> joined;         // For each staff, as in System.
+  std::vector<StripFrame> frames;   // For each staff, if it was cut from a page.
+  std::vector<std::string> labels;  // The name before each staff, if words were read.
   int sheet = 0;
   bool starts_page = false;
   std::vector<Symbol> symbols;

@@ -1,5 +1,7 @@
 #include "reader/staff_context.h"
 
+#include <utility>
+
 #include "reader/smoothing.h"
 
 namespace primavista {
@@ -32,18 +34,22 @@ void StaffContext::begin_system(std::span<const SpottedBar> bars, int staff) {
   for (std::size_t i = 0; i < chords.size(); ++i) octave_lines_[chords[i]] = choices[i + 1] - 2;
 }
 
-StaffBar StaffContext::begin_bar(const SpottedBar& bar, const MeteredBar& metered) {
+StaffBar StaffContext::begin_bar(const SpottedBar& bar, const MeteredBar& metered, std::optional<Clef> given) {
   StaffBar result;
-  clefs_by_x_ = {{-1e9F, clef_}};
+  if (given) std::tie(clef_, clef_cost_) = std::pair(*given, 0);
+  clefs_by_x_ = {{-1e9F, {clef_, clef_cost_}}};
   result.clefs.push_back({0, clef_});
   const auto own = [&](const Chord& chord) { return chord.is_rest() ? chord.staff == staff_ : holds(chord); };
   for (const Symbol* symbol : std::span(bar.signs).subspan(bar.carried)) {
     if (!clefs_.contains(symbol)) continue;
     const float x = symbol->spot.x;
-    clefs_by_x_[x] = clef_ = clefs_.at(symbol);
     const auto next = std::ranges::find_if(metered.timing.chords,
                                            [&](const TimedChord& t) { return own(*t.chord) && t.chord->x > x; });
     const bool first = std::ranges::none_of(bar.chords, [&](const Chord& chord) { return own(chord) && chord.x < x; });
+    const Clef clef = clefs_.at(symbol);
+    if (std::exchange(printed_, clef) != clef && !(given && first)) clef_ = clef;
+    clef_cost_ = clef_ == clef ? symbol->cost(Head::clef, std::ranges::find(kClefs, clef) - kClefs.begin()) : 0;
+    clefs_by_x_[x] = {clef_, clef_cost_};
     result.clefs.push_back({first                                 ? Fraction()
                             : next == metered.timing.chords.end() ? metered.length
                                                                   : next->onset,
@@ -59,9 +65,17 @@ StaffBar StaffContext::begin_bar(const SpottedBar& bar, const MeteredBar& metere
 Pitch StaffContext::pitch_of(const Symbol& note, const Chord& chord) const {
   constexpr int kHighestDegree = 69;
   const int middle =
-      std::prev(clefs_by_x_.upper_bound(chord.x))->second.middle_line_degree() + 7 * octave_lines_.at(&chord);
+      std::prev(clefs_by_x_.upper_bound(chord.x))->second.first.middle_line_degree() + 7 * octave_lines_.at(&chord);
   const int row = note.spot.row + note.best(Head::row_error) - kMostRowError;
   return {std::clamp(middle + kMiddleRow - row, 0, kHighestDegree)};
+}
+
+float StaffContext::cost_of(const Symbol& note, const Chord& chord) const {
+  // Both were weighed against their neighbours, so one symbol's word counts for little.
+  constexpr float kWeight = 0.3F, kMostCost = 2;
+  const float cost = std::prev(clefs_by_x_.upper_bound(chord.x))->second.second +
+                     note.cost(Head::octave_line, octave_lines_.at(&chord) + 2);
+  return kWeight * std::min(kMostCost, cost);
 }
 
 }  // namespace primavista

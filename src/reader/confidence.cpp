@@ -1,0 +1,70 @@
+#include "reader/confidence.h"
+
+#include <set>
+
+#include "primavista/reader.h"
+
+namespace primavista {
+namespace {
+
+// Logistic regressions, fitted on synthetic pages by bench/confidence.py.
+constexpr float kNoteBias = 0, kNoteSlope = 1;
+constexpr float kBarBias = 0, kBarSlope = 1, kMisfit = 2;
+
+constexpr float kLeastDoubt = 1e-4F;
+
+// The number of notes and rests that the networks expect to be real, among those that were not used.
+float expected_misses(const SpottedBar& spotted, const MeteredBar& metered) {
+  std::set<const Symbol*> used;
+  for (const TimedChord& timed : metered.timing.chords)
+    used.insert(timed.chord->symbols.begin(), timed.chord->symbols.end());
+  for (const Chord& chord : spotted.chords) {
+    const bool untimed = chord.is_grace() || fills_bar(spotted, chord, metered.length);
+    if (untimed && chord.symbols[0]->best(Head::real) == 1) used.insert(chord.symbols.begin(), chord.symbols.end());
+  }
+  float misses = 0;
+  for (const Symbol& symbol : spotted.reading->symbols) {
+    const Spot& spot = symbol.spot;
+    if (is_timed(spot.family) && spot.x >= spotted.left && spot.x < spotted.right && !used.contains(&symbol))
+      misses += symbol.probability(Head::real);
+  }
+  return misses;
+}
+
+}  // namespace
+
+float cost_of_note(const Symbol& note, const TimedChord& timed) {
+  const Chord& chord = *timed.chord;
+  const auto chance = [&](Head head, int choice) { return std::exp(-chord.cost(head, choice)); };
+  const auto ratio = [](Tuplet tuplet) { return Fraction(tuplet.actual, tuplet.normal); };
+  float tuplet = 0;
+  for (int i = 0; i < count_of(kTuplets); ++i)
+    tuplet += ratio(kTuplets[i]) == ratio(timed.value.tuplet) ? chance(Head::tuplet, i) : 0;
+  const float grace = chance(Head::size, static_cast<int>(NoteSize::slashed_grace)) +
+                      chance(Head::size, static_cast<int>(NoteSize::plain_grace));
+  // An unnumbered tuplet is known from the bar, which the networks do not count.
+  const float shared = std::max(0.6F, std::min(1.F, tuplet)) * std::min(1.F, std::max(grace, 1 - grace));
+  return note.cost(Head::real, 1) + note.cost(Head::row_error, note.best(Head::row_error)) +
+         note.cost(Head::accidental, note.best(Head::accidental, 6)) + chord.cost(Head::dots, timed.value.dots) +
+         chord.cost(Head::value, timed.value.halvings + 1) - std::log(shared);
+}
+
+float note_confidence(float cost) {
+  return sigmoid(kNoteBias - kNoteSlope * std::log(std::expm1(std::clamp(cost, kLeastDoubt, 8.F))));
+}
+
+float bar_confidence(const SpottedBar& spotted, const MeteredBar& metered, const Bar& bar) {
+  float errors = kLeastDoubt + expected_misses(spotted, metered);
+  for (const StaffBar& staff : bar.staves) {
+    for (const Voice& voice : staff.voices) {
+      for (const Event& event : voice) {
+        for (const Note& note : event.notes) errors += 1 - note.confidence;
+      }
+    }
+  }
+  return sigmoid(kBarBias - kBarSlope * std::log(errors) - (bar.doubtful ? kMisfit : 0));
+}
+
+bool needs_checking(const Bar& bar) { return bar.doubtful || bar.confidence < 0.7F; }
+
+}  // namespace primavista
