@@ -211,7 +211,7 @@ Score vary_music(const Score& score, Random& random) {
   keep_courtesy_accidentals(result);
   if (random.chance(0.8)) change_key(result, 0, random);
   vary_clefs(result, random);
-  if (random.chance(0.55)) make_triplets(result);
+  if (random.chance(score.staff_count() == 1 ? 0.15 : 0.55)) make_triplets(result);
   if (random.chance(0.4)) scale_values(result, random.pick({1, 1, 1, -1, -1}), random);
   if (random.chance(0.8)) free_stems(result);
   decorate(result, random);

@@ -74,7 +74,8 @@ bool is_held_out(const std::filesystem::path& file, const Score& piece) {
 
 std::string tune_key(const Score& tune) {
   std::string key;
-  for (const std::string_view word : split(std::string_view(tune.title).substr(0, tune.title.find_first_of("([")), ' ')) {
+  for (const std::string_view word :
+       split(std::string_view(tune.title).substr(0, tune.title.find_first_of("([")), ' ')) {
     std::string letters;
     for (const unsigned char c : word) {
       if (std::isalnum(c) != 0 || c > 127) letters += static_cast<char>(std::tolower(c));

@@ -104,6 +104,7 @@ Wear Wear::random(Random& random, float thinnest) {
   wear.threshold = binarised ? std::clamp(peak * random.uniform(0.35, 0.92), 0.22F, 0.6F) : random.uniform(0.4, 0.5);
   wear.softness = random.chance(0.3) ? random.uniform(0.3, binarised ? 0.8 : 1.1) : 0;
   wear.capture = Capture::random(random);
+  if (!binarised || thinnest < 2.4F) wear.capture.coarse_and_binary = false;
   if (binarised && random.chance(0.75)) return wear;
   wear.creases = random.chance(0.15) ? random.uniform(0, 0.2) : 0;
   wear.ink = random.uniform(random.chance(0.15) ? 0.45 : 0.65, 1.15);

@@ -95,8 +95,15 @@ void vary_habits(Engraving& engraving, bool by_hand, Random& random) {
   const std::vector<BeamGroup> groups = beam_groups(engraving.shapes);
   const float steepness = random.uniform(by_hand ? 0 : 0.2, 1), reach = random.uniform(by_hand ? -1.1 : -0.4, 0.8),
               spread = by_hand ? 0.7F : 0.3F;
-  for (const BeamGroup& group : groups)
-    slope_beams(group, steepness + random.around(by_hand ? 0.5 : 0), reach + random.around(spread));
+  for (const BeamGroup& group : groups) {
+    const Box box = group.outer.box();
+    const bool over_rest = std::ranges::any_of(engraving.labels, [&](const Label& label) {
+      if (label.spot.family != Family::rest) return false;
+      const Point rest = engraving.position(label.spot);
+      return rest.x > box.low.x && rest.x < box.high.x && std::abs(rest.y - box.centre().y) < 3.5F;
+    });
+    if (!over_rest) slope_beams(group, steepness + random.around(by_hand ? 0.5 : 0), reach + random.around(spread));
+  }
   lengthen_stems(engraving.shapes, groups, by_hand ? reach - 0.2F : random.around(0.6), spread, random);
 }
 

@@ -106,7 +106,9 @@ class Sheet {
     return std::move(canvas).finish();
   }
 
-  float thinnest_px() const { return kDrawnSpacePx * std::min(pen_.stem * pen_.ink, 1.3F * pen_.staff_line); }
+  float thinnest_px() const {
+    return kDrawnSpacePx * std::min(pen_.stem * pen_.ink, 1.3F * pen_.staff_line * pen_.staff_ink);
+  }
 
  private:
   Random& random_;
