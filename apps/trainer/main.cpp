@@ -4,21 +4,23 @@
 #include "commands.h"
 #include "export/export.h"
 #include "train/music_lesson.h"
+#include "train/words_lesson.h"
 
 namespace primavista {
 namespace {
 
 std::atomic<bool> interrupted = false;
 
-void print(const char* split, const Tally& tally) {
-  std::cerr << split << " loss " << std::setprecision(3) << tally.loss() << std::setprecision(2) << ", notes missed "
-            << tally.percent(tally.missed) << " %, misread " << tally.percent(tally.misread) << " %, invented "
-            << tally.percent(tally.ghosts) << " %\n";
+void print(const char* split, const char* things, const Tally& tally) {
+  std::cerr << split << " loss " << std::setprecision(3) << tally.loss() << std::setprecision(2) << ", " << things
+            << " missed " << tally.percent(tally.missed) << " %, misread " << tally.percent(tally.misread)
+            << " %, invented " << tally.percent(tally.ghosts) << " %\n";
 }
 
 void add_train_command(CLI::App& app) {
   struct Options : TrainOptions {
     std::filesystem::path stock;
+    bool words = false;
   };
   const auto options = std::make_shared<Options>();
   CLI::App* command = app.add_subcommand("train", "Train for a set time; Ctrl-C stops early and saves");
@@ -33,15 +35,18 @@ void add_train_command(CLI::App& app) {
       ->check(CLI::Range(0, 4096));
   command->add_option("--device", options->device)->check(CLI::IsMember({"auto", "cpu", "cuda"}));
   command->add_option("--threads", options->threads, "0 uses every core")->check(CLI::Range(0, 1024));
+  command->add_flag("--words", options->words, "Train the line reader, on the stock's words.bin");
   command->callback([options] {
+    const char* things = options->words ? "letters" : "notes";
     for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { interrupted = true; });
-    train(*music_lesson(options->stock), *options, interrupted, [&](const Progress& progress) {
-      std::cerr << std::fixed << std::setprecision(1) << progress.seconds / 60 << " of " << options->minutes
-                << " min, step " << progress.steps << ", " << progress.strips_per_second << " strips/s, "
-                << 100 * progress.share_waited << " % waiting for them:";
-      print("", progress.training);
-      if (progress.held_out.bundles > 0) print("  Held-out works:", progress.held_out);
-    });
+    train(*(options->words ? words_lesson : music_lesson)(options->stock), *options, interrupted,
+          [&](const Progress& progress) {
+            std::cerr << std::fixed << std::setprecision(1) << progress.seconds / 60 << " of " << options->minutes
+                      << " min, step " << progress.steps << ", " << progress.strips_per_second << " strips/s, "
+                      << 100 * progress.share_waited << " % waiting for them:";
+            print("", things, progress.training);
+            if (progress.held_out.bundles > 0) print("  Held-out works:", things, progress.held_out);
+          });
   });
 }
 
@@ -54,7 +59,9 @@ void add_export_command(CLI::App& app) {
       ->check(CLI::ExistingDirectory);
   command->add_option("checkpoint", (*paths)[1])->required()->check(CLI::ExistingFile);
   command->add_option("model", (*paths)[2], "The file to write")->required();
-  command->callback([paths] { export_model((*paths)[0], (*paths)[1], (*paths)[2]); });
+  const CLI::Option* words = command->add_flag("--words", "The checkpoint is the line reader's");
+  command->callback(
+      [paths, words] { (*words ? export_words_model : export_model)((*paths)[0], (*paths)[1], (*paths)[2]); });
 }
 #endif
 

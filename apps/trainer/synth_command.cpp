@@ -8,10 +8,12 @@
 #include "engrave/fonts.h"
 #include "engrave/ink_masks.h"
 #include "engrave/pen_strokes.h"
+#include "engrave/words_corpus.h"
 #include "platform/png.h"
 #include "primavista/formats.h"
 #include "synth/contact_sheet.h"
 #include "synth/sample.h"
+#include "synth/words_sample.h"
 
 namespace primavista {
 
@@ -19,7 +21,7 @@ void add_synth_command(CLI::App& app) {
   struct Options {
     CorpusOptions corpus;
     std::vector<std::filesystem::path> fonts, handwriting;
-    std::filesystem::path sheet;
+    std::filesystem::path sheet, words;
   };
   const auto options = std::make_shared<Options>();
   CLI::App* command = app.add_subcommand("synth", "Engrave a corpus into a stock that samples are drawn from");
@@ -37,9 +39,21 @@ void add_synth_command(CLI::App& app) {
   command->add_option("--seed", options->corpus.seed, "Another seed gives other excerpts and samples")
       ->capture_default_str();
   command->add_option("--sheet", options->sheet, "Write a PNG of samples with their labels drawn on");
+  command
+      ->add_option("--words", options->words,
+                   "Make the line reader's stock instead, from --corpus and this folder of scripts/words-sources")
+      ->check(CLI::ExistingDirectory)
+      ->excludes(fonts);
   command->callback([options] {
     const std::filesystem::path& stock = options->corpus.stock;
     std::filesystem::create_directories(stock);
+    if (!options->words.empty()) {
+      const std::filesystem::path file = stock / WordsStock::kName;
+      if (!options->corpus.scores.empty()) save_archive(file, gather_words(options->words, options->corpus.scores));
+      if (!options->sheet.empty())
+        save_png(options->sheet, draw_line_sheet(load_archive<WordsStock>(file), options->corpus.seed));
+      return;
+    }
     if (!options->fonts.empty()) {
       TypefaceFile file{load_typefaces(find_files(options->fonts, {".otf", ".ttf"}))};
       std::ranges::move(load_writers(find_files(options->handwriting, {".txt"})), std::back_inserter(file.typefaces));

@@ -2,6 +2,7 @@
 
 #include <ft2build.h>
 
+#include <functional>
 #include <memory>
 #include <regex>
 
@@ -73,6 +74,52 @@ Outline flatten(FT_Face face) {
   return std::move(flattener.outline);
 }
 
+// Drops the points that lie within `tolerance` of the line between those that stay.
+void simplify(Contour& contour, float tolerance) {
+  Contour kept;
+  const int count = count_of(contour);
+  const auto is_straight = [&](int from, int to) {
+    const Point chord = contour[to % count] - contour[from], normal = chord.normal();
+    return std::all_of(contour.begin() + from + 1, contour.begin() + to, [&](Point point) {
+      const Point arm = point - contour[from];
+      return std::abs(arm.x * normal.x + arm.y * normal.y) < tolerance && arm.length() <= chord.length();
+    });
+  };
+  for (int from = 0, to = 1; from < count; from = to++) {
+    kept.push_back(contour[from]);
+    while (to < count && is_straight(from, to + 1)) ++to;
+  }
+  contour = std::move(kept);
+}
+
+// Makes a typeface quick to draw, and small when it is compressed.
+void compact(Typeface& typeface, float scale, float step) {
+  std::ranges::sort(typeface.glyphs, {}, &Glyph::code);
+  for (Glyph& glyph : typeface.glyphs) {
+    glyph.advance *= scale;
+    move_points(glyph.outline, [&](Point p) { return p * scale; });
+    for (Contour& contour : glyph.outline) simplify(contour, step);
+    move_points(glyph.outline, [&](Point p) { return Point{std::round(p.x / step), std::round(p.y / step)} * step; });
+  }
+}
+
+// Calls visit(face, typeface) for each file, with a typeface that has only its name and slant.
+void for_each_face(const std::vector<std::filesystem::path>& files,
+                   const std::function<void(FT_Face, Typeface)>& visit) {
+  FT_Library library = nullptr;
+  if (FT_Init_FreeType(&library) != 0) throw Error("FreeType did not start.");
+  const std::unique_ptr<FT_LibraryRec_, decltype(&FT_Done_FreeType)> owner(library, FT_Done_FreeType);
+  for (const std::filesystem::path& file : files) {
+    FT_Face face = nullptr;
+    if (FT_New_Face(library, file.c_str(), 0, &face) != 0)
+      throw Error(concat("Cannot read the font ", file.string(), "."));
+    Typeface typeface;
+    typeface.name = file.stem().string();
+    typeface.italic = (face->style_flags & FT_STYLE_FLAG_ITALIC) != 0;
+    visit(face, std::move(typeface));
+  }
+}
+
 void add_glyphs(Typeface& typeface, FT_Face face, char32_t first, char32_t last) {
   for (char32_t code = first; code <= last; ++code) {
     if (FT_Get_Char_Index(face, code) == 0 || FT_Load_Char(face, code, FT_LOAD_NO_SCALE) != 0) continue;
@@ -95,31 +142,37 @@ bool has_letters(const Typeface& typeface) {
 }  // namespace
 
 std::vector<Typeface> load_typefaces(const std::vector<std::filesystem::path>& files) {
-  FT_Library library = nullptr;
-  if (FT_Init_FreeType(&library) != 0) throw Error("FreeType did not start.");
-  const std::unique_ptr<FT_LibraryRec_, decltype(&FT_Done_FreeType)> owner(library, FT_Done_FreeType);
   const std::regex handwritten("petaluma|jazz|broadway|ash", std::regex::icase),
       inline_music("text", std::regex::icase);
   std::vector<Typeface> typefaces;
-  for (const std::filesystem::path& file : files) {
-    FT_Face face = nullptr;
-    if (FT_New_Face(library, file.c_str(), 0, &face) != 0)
-      throw Error(concat("Cannot read the font ", file.string(), "."));
-    const std::string name = file.stem().string();
-    Typeface typeface{name,
-                      FT_Get_Char_Index(face, smufl::kBlackHead) != 0 && !std::regex_search(name, inline_music),
-                      (face->style_flags & FT_STYLE_FLAG_ITALIC) != 0,
-                      std::regex_search(name, handwritten),
-                      false,
-                      {}};
+  for_each_face(files, [&](FT_Face face, Typeface typeface) {
+    typeface.music = FT_Get_Char_Index(face, smufl::kBlackHead) != 0 && !std::regex_search(typeface.name, inline_music);
+    typeface.handwritten = std::regex_search(typeface.name, handwritten);
     if (typeface.music) {
       for (const auto& [first, last] : kMusicRanges) add_glyphs(typeface, face, first, last);
     } else {
       add_glyphs(typeface, face, ' ', '~');
     }
     if (typeface.music || has_letters(typeface)) typefaces.push_back(std::move(typeface));
-  }
+  });
   if (std::ranges::none_of(typefaces, &Typeface::music)) throw Error("None of the fonts is a SMuFL music font.");
+  return typefaces;
+}
+
+std::vector<Typeface> load_glyphs(const std::vector<std::filesystem::path>& files, std::u32string_view codes) {
+  const std::regex italic("[Ii]talic|Ita?$|it[0-9]|cmun.i");
+  std::vector<Typeface> typefaces;
+  for_each_face(files, [&](FT_Face face, Typeface typeface) {
+    Typeface measure;
+    add_glyphs(measure, face, 'H', 'H');
+    for (const char32_t code : codes) add_glyphs(typeface, face, code, code);
+    typeface.italic = typeface.italic || std::regex_search(typeface.name, italic);
+    typeface.music = codes.find(smufl::kBlackHead) != std::u32string_view::npos;
+    if (typeface.glyphs.empty() || (!typeface.music && measure.glyphs.empty())) return;
+    compact(typeface, typeface.music ? 1 : -1 / box_of(measure.glyphs[0].outline).low.y,
+            typeface.music ? 1.F / 256 : 1.F / 128);
+    typefaces.push_back(std::move(typeface));
+  });
   return typefaces;
 }
 

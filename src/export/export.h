@@ -8,4 +8,8 @@ namespace primavista {
 void export_model(const std::filesystem::path& stock, const std::filesystem::path& checkpoint,
                   const std::filesystem::path& model);
 
+// The same for the line reader.
+void export_words_model(const std::filesystem::path& stock, const std::filesystem::path& checkpoint,
+                        const std::filesystem::path& model);
+
 }  // namespace primavista

@@ -49,7 +49,7 @@ OnnxOps::Tensor OnnxOps::input(const std::string& name, const Shape& shape, Prot
   tensor.set_elem_type(type);
   for (const std::int64_t size : shape) {
     onnx::TensorShapeProto::Dimension& dimension = *tensor.mutable_shape()->add_dim();
-    if (size < 0) dimension.set_dim_param("length");
+    if (size < 0) dimension.set_dim_param(name + ".length");
     if (size >= 0) dimension.set_dim_value(size);
   }
   return {name, type == Proto::UINT8 ? 1.F / 255 : 0};

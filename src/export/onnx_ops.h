@@ -36,6 +36,7 @@ class OnnxOps {
   Tensor heat(const std::string& name, const Tensor& x, int channels);
   Tensor sum(const std::string& name, const Tensor& a, const Tensor& b);
   Tensor upsample(const Tensor& x);
+  Tensor columns(const Tensor& x) { return reshape(dequantize(transpose(x, {0, 3, 2, 1})), {0, 0, -1}); }
 
   Tensor linear(const std::string& name, const Tensor& x, int width, Start start);
   Tensor norm(const std::string& name, const Tensor& x);

@@ -57,6 +57,8 @@ struct TorchOps {
   Tensor heat(const std::string& name, const Tensor& x, int channels);
   Tensor sum(const std::string& name, const Tensor& a, const Tensor& b) const { return observed(name + ".sum", a + b); }
   static Tensor upsample(const Tensor& x) { return at::upsample_nearest2d(x, {2 * x.size(2), 2 * x.size(3)}); }
+  // From maps to tokens: [line][column][row and channel].
+  static Tensor columns(const Tensor& x) { return x.permute({0, 3, 2, 1}).flatten(2); }
 
   Tensor linear(const std::string& name, const Tensor& x, int width, Start start);
   Tensor norm(const std::string& name, const Tensor& x);
