@@ -104,41 +104,18 @@ void compose_debris(Crop& crop, const WordsStock& stock, Random& random) {
   }
 }
 
-// As a reader scales a page of low resolution up.
-Image enlarged(const Image& small, int width, float scale) {
-  Image large(width, kLineHeight);
-  const auto source = [&](int i, int size) {
-    return std::clamp((static_cast<float>(i) + 0.5F) * scale - 0.5F, 0.F, static_cast<float>(size) - 1.001F);
-  };
-  for (int y = 0; y < kLineHeight; ++y) {
-    const float v = source(y, small.height), down = v - std::floor(v);
-    const std::uint8_t *upper = small.row(static_cast<int>(v)), *lower = upper + small.width;
-    for (int x = 0; x < width; ++x) {
-      const float u = source(x, small.width), across = u - std::floor(u);
-      const auto along = [&, i = static_cast<int>(u)](const std::uint8_t* row) {
-        return static_cast<float>(row[i]) + across * static_cast<float>(row[i + 1] - row[i]);
-      };
-      large.at(x, y) = static_cast<std::uint8_t>(along(upper) + down * (along(lower) - along(upper)));
-    }
-  }
-  return large;
-}
-
 Image print(Crop& crop, int width, Random& random) {
   while (random.chance(0.3))
     crop.page.push_back(disc({random.uniform(0, width), random.uniform(0, kLineHeight)}, random.uniform(0.3, 1.1)));
-  const float scale = random.chance(0.15) ? random.uniform(0.6, 0.9) : 1, middle = static_cast<float>(width) / 2;
+  const float middle = static_cast<float>(width) / 2;
   const float tilt = random.chance(0.4) ? random.around(3) / std::max(middle, 40.F) : 0;
-  move_points(crop.page, [&](Point p) { return Point{p.x, p.y + tilt * (p.x - middle)} * (2 * scale); });
-  const auto drawn = [&](int size) { return 2 * static_cast<int>(std::ceil(static_cast<float>(size) * scale)); };
-  Canvas canvas(drawn(width), drawn(kLineHeight));
+  move_points(crop.page, [&](Point p) { return Point{p.x, p.y + tilt * (p.x - middle)} * 2; });
+  Canvas canvas(2 * width, 2 * kLineHeight);
   for (const Contour& contour : crop.page) canvas.fill(contour, 1);
   Wear wear = Wear::random(random, random.uniform(1, 3.5));
-  wear.spread *= scale * random.uniform(0.6, 1);
-  wear.softness *= scale;
-  if (random.chance(0.15)) wear.ink *= random.uniform(0.45, 0.9);
-  Image ink = degrade(std::move(canvas).finish(), wear, random);
-  return scale < 1 ? enlarged(ink, width, scale) : ink;
+  wear.spread *= random.uniform(0.6, 1);
+  if (random.chance(0.06)) wear.capture.coarseness = random.uniform(1.1, 1.7);  // Small print is scaled up.
+  return degrade(std::move(canvas).finish(), wear, random);
 }
 
 }  // namespace

@@ -105,9 +105,10 @@ void Setter::lyrics() {
     }
     const float room = random_.chance(0.06) ? size_ * random_.uniform(2, 7) : spacing * random_.uniform(0.1, 1.9);
     if (code == ' ') {
-      if (room > 1.4F * size_ && random_.chance(0.35)) {  // An extender, which is not read.
+      if (room > 1.4F * size_ && random_.chance(0.35)) {  // An extender.
         const float end = pen_.x + room - size_ * random_.uniform(0.2, 0.4);
         page_->push_back(stroke(pen_ + Point{0.1F * size_, 0}, {end, pen_.y}, size_ * random_.uniform(0.04, 0.1)));
+        label('_', pen_.x, pen_.x + size_);
       }
       gap(std::max(room, tightest));
     } else if (room > 0.45F * size_ || random_.chance(0.6)) {
@@ -203,7 +204,7 @@ void Setter::draw(char32_t code, const Glyph& glyph, float scale, float rise) {
 
 void Setter::gap(float width) {
   if (full()) return;
-  if (!letters_->empty() && letters_->back().code != ' ') label(' ', pen_.x, pen_.x);
+  if (!letters_->empty() && letters_->back().code != ' ') label(' ', pen_.x + width / 2, pen_.x + width / 2);
   pen_.x += width;
   starts_syllable_ = true;
 }

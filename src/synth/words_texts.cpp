@@ -16,7 +16,7 @@ Text nonsense(Random& random) {
   Text word;
   const bool anything = random.chance(0.35);
   for (int count = random.between(1, 8); count > 0; --count) {
-    const char32_t code = anything ? kAlphabet[random.between(2, kLetterCount - 6)]
+    const char32_t code = anything ? kAlphabet[random.between(2, kLetterCount - 7)]
                                    : random.pick(kSmallLetters.substr(0, random.chance(0.85) ? 26 : Text::npos));
     if (code != ' ' && code != '-') word += code;
   }

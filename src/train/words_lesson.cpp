@@ -9,6 +9,7 @@ namespace primavista {
 namespace {
 
 constexpr int kFrames = kSampleLineWidth / kFrameWidth, kTokens = kSampleLineWidth / kLineTokenWidth;
+constexpr auto kSpace = static_cast<std::int64_t>(kAlphabet.find(' '));
 constexpr int kCountedLines = 32, kCountedEvery = 8;  // Counting makes the host wait for the device.
 
 // A line as the network takes it, and the answers.
@@ -41,7 +42,7 @@ Worked work_out(const LineSample& line) {
 
 // Compares each run of frames under one letter with what was emitted there.
 void count_errors(const Worked& line, const std::int64_t* best, Tally& tally) {
-  const auto emits = [](std::int64_t code) { return code != 0 && kAlphabet[code] != ' '; };
+  const auto emits = [](std::int64_t code) { return code != 0 && code != kSpace; };
   for (int first = 0, end = 0; first < kFrames; first = end) {
     const std::int64_t truth = line.letters[first];
     while (end < kFrames && line.letters[end] == truth) ++end;
@@ -85,15 +86,17 @@ class LineBatch {
     const at::Tensor chances = logits[0].log_softmax(2), covered = letters_ > 0;
 
     // CTC alone may emit a letter anywhere. This keeps it over the letter's ink, which places syllables.
-    const at::Tensor allowed = at::cat(
-        {letters_, at::zeros_like(letters_), at::full_like(letters_, static_cast<std::int64_t>(kAlphabet.find(' ')))},
-        2);
+    const at::Tensor allowed = at::cat({letters_, at::zeros_like(letters_), at::full_like(letters_, kSpace)}, 2);
     const at::Tensor chosen = chances.gather(2, allowed).exp();
     const at::Tensor in_place = chosen.narrow(2, 0, 1) * covered + chosen.narrow(2, 1, 2).sum(2, true);
     const at::Tensor traits =
         at::binary_cross_entropy_with_logits(logits[2], traits_.narrow(2, 0, 2), {}, {}, at::Reduction::None) +
         at::smooth_l1_loss(logits[3], traits_.narrow(2, 2, 2), at::Reduction::None, 0.2);
-    const at::Tensor frame_losses = traits.sum(2, true) - logits[1].log_softmax(2).gather(2, kinds_);
+    // Naming the letter over each frame, blank and space apart, shortens the plateau with which CTC begins.
+    const at::Tensor codes = at::arange(kLetterCount, letters_.options());
+    const at::Tensor naming =
+        logits[0].masked_fill(codes.eq(0).logical_or(codes.eq(kSpace)), -1e4).log_softmax(2).gather(2, letters_);
+    const at::Tensor frame_losses = traits.sum(2, true) - naming - logits[1].log_softmax(2).gather(2, kinds_);
     const at::Tensor reading = at::ctc_loss(chances.transpose(0, 1), text_, std::vector<std::int64_t>(count, kFrames),
                                             lengths_, 0, at::Reduction::Sum, true);
     constexpr double kLettersInLine = 20;
