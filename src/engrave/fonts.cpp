@@ -103,7 +103,7 @@ void compact(Typeface& typeface, float scale, float step) {
   }
 }
 
-// Calls visit(face, typeface) for each file, with a typeface that has only its name and slant.
+// Calls visit(face, typeface) for each file, with a typeface that has only its name and style.
 void for_each_face(const std::vector<std::filesystem::path>& files,
                    const std::function<void(FT_Face, Typeface)>& visit) {
   FT_Library library = nullptr;
@@ -116,6 +116,7 @@ void for_each_face(const std::vector<std::filesystem::path>& files,
     Typeface typeface;
     typeface.name = file.stem().string();
     typeface.italic = (face->style_flags & FT_STYLE_FLAG_ITALIC) != 0;
+    typeface.handwritten = file.parent_path().filename() == "hand";
     visit(face, std::move(typeface));
   }
 }
@@ -147,12 +148,13 @@ std::vector<Typeface> load_typefaces(const std::vector<std::filesystem::path>& f
   std::vector<Typeface> typefaces;
   for_each_face(files, [&](FT_Face face, Typeface typeface) {
     typeface.music = FT_Get_Char_Index(face, smufl::kBlackHead) != 0 && !std::regex_search(typeface.name, inline_music);
-    typeface.handwritten = std::regex_search(typeface.name, handwritten);
+    typeface.handwritten = typeface.handwritten || std::regex_search(typeface.name, handwritten);
     if (typeface.music) {
       for (const auto& [first, last] : kMusicRanges) add_glyphs(typeface, face, first, last);
     } else {
       add_glyphs(typeface, face, ' ', '~');
     }
+    compact(typeface, 1, typeface.music ? 1.F / 1024 : 1.F / 256);
     if (typeface.music || has_letters(typeface)) typefaces.push_back(std::move(typeface));
   });
   if (std::ranges::none_of(typefaces, &Typeface::music)) throw Error("None of the fonts is a SMuFL music font.");

@@ -26,6 +26,6 @@ struct Wear {
 };
 
 // Returns ink from 0 to 255, at half the size.
-Image degrade(Grid<float> drawing, const Wear& wear, Random& random);
+Image degrade(const Grid<float>& drawing, const Wear& wear, Random& random);
 
 }  // namespace primavista
