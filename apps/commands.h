@@ -10,6 +10,8 @@ inline constexpr int kFailed = 1, kUsage = 2, kPartlyRead = 3;
 void add_read_command(CLI::App& app);
 void add_layout_command(CLI::App& app);
 void add_convert_command(CLI::App& app);
+void add_normalize_command(CLI::App& app);
+void add_validate_command(CLI::App& app);
 void add_eval_command(CLI::App& app);
 void add_share_command(CLI::App& app);
 

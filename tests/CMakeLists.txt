@@ -10,12 +10,20 @@ function(add_tests name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST)
 endfunction()
 
-add_tests(reader-tests SOURCES support.cpp score_test.cpp kern_test.cpp musicxml_test.cpp layout_test.cpp decode_test.cpp
+add_tests(reader-tests SOURCES support.cpp score_test.cpp layout_test.cpp decode_test.cpp
           reader_test.cpp synth_test.cpp LIBRARIES primavista_train)
 add_tests(trainer-tests SOURCES support.cpp train_test.cpp LIBRARIES primavista_export)
 
 add_test(NAME CommandLine COMMAND python ${CMAKE_CURRENT_SOURCE_DIR}/command_line_test.py)
 set_tests_properties(CommandLine PROPERTIES ENVIRONMENT "PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};FONTS=${VEROVIO_DATA_DIR}/fonts")
+
+add_executable(formats-tests kern_test.cpp musicxml_test.cpp abc_test.cpp midi_test.cpp format_properties_test.cpp)
+target_compile_options(formats-tests PRIVATE -O0)
+target_compile_definitions(formats-tests PRIVATE PRIMAVISTA_ROOT="${PROJECT_SOURCE_DIR}")
+target_link_libraries(formats-tests PRIVATE primavista_formats GTest::gtest_main)
+gtest_discover_tests(formats-tests DISCOVERY_MODE PRE_TEST)
+add_test(NAME FormatCommands COMMAND python ${CMAKE_CURRENT_SOURCE_DIR}/format_commands_test.py)
+set_tests_properties(FormatCommands PROPERTIES ENVIRONMENT "PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
 add_executable(metrics-tests metrics_test.cpp)
 target_compile_options(metrics-tests PRIVATE -O0)

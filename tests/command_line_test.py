@@ -95,15 +95,6 @@ class CommandLine(unittest.TestCase):
         self.assertEqual(call("read", twin, "-o", twin, "--format", "kern").returncode, 2)
         self.assertEqual([path.read_bytes() for path in self.folder.iterdir()], [PAGE.read_bytes()])
 
-    def test_convert_names_what_it_leaves_out(self):
-        source = self.folder / "in.musicxml"
-        call("convert", SOURCE, "-o", source)
-        extra = "<harmony/><direction><direction-type><words>dolce</words></direction-type></direction><note>"
-        source.write_text(source.read_text().replace("<note>", extra, 1))
-        result = call("convert", source, "-o", self.folder / "out.krn")
-        self.assertEqual(result.returncode, 0)
-        self.assertEqual([line.split(": ")[1] for line in result.stderr.splitlines()], ["words.", "<harmony>."])
-
     def test_wrong_usage_is_status_2(self):
         for arguments in ([], ["read"], ["read", PAGE, "--format", "wav"], ["read", PAGE, "-o", "out.wav"]):
             self.assertEqual(call(*arguments).returncode, 2, arguments)

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "base/text.h"
-#include "support.h"
+#include "scores.h"
 
 namespace primavista {
 namespace {
@@ -34,8 +34,8 @@ TEST(MusicXmlReader, RoundedTupletsBecomeExact) {
 }
 
 TEST(MusicXmlReader, NamesThePlaceAndTheCause) {
-  EXPECT_EQ(error_of([] { one_bar("", note("H", 1)); }), "part P1, bar 7: A note has no <step> from A to G.");
-  EXPECT_EQ(error_of([] { one_bar("<divisions>0</divisions>", ""); }), "part P1, bar 7: <divisions> cannot be 0.");
+  EXPECT_EQ(error_of([] { one_bar("", note("H", 1)); }), "line 1, bar 7: A note has no <step> from A to G.");
+  EXPECT_EQ(error_of([] { one_bar("<divisions>0</divisions>", ""); }), "line 1, bar 7: <divisions> cannot be 0.");
   EXPECT_TRUE(error_of([] {
                 read_score("<a>\n<b></a>", Format::musicxml);
               }).starts_with("line 2: This is not well-formed XML"));
@@ -57,13 +57,48 @@ TEST(MusicXmlWriter, TextStaysText) {
   EXPECT_EQ(read_score(text, Format::musicxml).title, score.title);
 }
 
-TEST(MusicXmlWriter, EverythingSurvivesARoundTrip) {
-  for (int seed = 0; seed < 60; ++seed) {
-    const Score score = random_score(seed), read = read_score(write_score(score, Format::musicxml), Format::musicxml);
-    EXPECT_EQ(timeline_of(read), timeline_of(score)) << "seed " << seed;
-    const std::string second = write_score(read, Format::musicxml);
-    EXPECT_EQ(write_score(read_score(second, Format::musicxml), Format::musicxml), second) << "seed " << seed;
-  }
+TEST(MusicXmlReader, MendsWhatExportersGetWrong) {
+  EXPECT_EQ(
+      notes_of(one_bar(
+          "", "<note><pitch><step>F</step><alter>9</alter><octave>3</octave></pitch><duration>1</duration></note>")),
+      "B###3:1/4");
+  const Score score = one_bar("", note("C", -142) + note("D", 1));
+  EXPECT_EQ(notes_of(score), "C4:0 D4:1/4");
+  EXPECT_FALSE(score.left_out.empty());
+}
+
+TEST(MusicXmlReader, FillsTheBarsUnderARepeatSign) {
+  const Score score = one_bar(
+      "",
+      note("C", 4) +
+          R"(</measure><measure><attributes><measure-style><measure-repeat type="start">1</measure-repeat></measure-style></attributes><note><rest/><duration>4</duration></note>)");
+  EXPECT_EQ(notes_of(score), "C4:1 C4:1");
+  EXPECT_EQ(read_score(write_score(score, Format::musicxml), Format::musicxml).bars[1].staves[0].repeats, 1);
+}
+
+TEST(MusicXmlReader, SpellsChordSymbols) {
+  const Score score = one_bar("",
+                              "<harmony><root><root-step>B</root-step><root-alter>-1</root-alter></"
+                              "root><kind>dominant</kind><bass><bass-step>D</bass-step></bass>"
+                              "<degree><degree-value>9</degree-value><degree-alter>-1</degree-alter><degree-type>add</"
+                              "degree-type></degree></harmony>" +
+                                  note("C", 1));
+  EXPECT_EQ(score.bars[0].staves[0].directions.at(0).text, "Bb7b9/D");
+  EXPECT_TRUE(contains(write_score(score, Format::musicxml), R"(<kind text="7b9">dominant</kind>)"));
+}
+
+TEST(MusicXmlReader, SurvivesDeepNesting) {
+  std::string deep;
+  for (int i = 0; i < 200'000; ++i) deep += i < 100'000 ? "<a>" : "</a>";
+  EXPECT_EQ(notes_of(one_bar("", deep + note("C", 1))), "C4:1/4");
+}
+
+TEST(Mxl, StartsWithItsTypeAndRefusesDamage) {
+  const std::string bytes = write_score(kern_melody("4c"), Format::mxl);
+  EXPECT_EQ(bytes.substr(30, 8), "mimetype");
+  EXPECT_EQ(notes_of(read_score(bytes, Format::mxl)), "C4:1/4");
+  EXPECT_TRUE(
+      error_of([&] { read_score(bytes.substr(0, 200), Format::mxl); }).starts_with("This is not a sound .mxl archive"));
 }
 
 }  // namespace

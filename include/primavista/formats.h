@@ -37,6 +37,13 @@ std::string write_score(const Score& score, Format format);
 // In ABC, a record for each tune; in the other formats, the tunes joined.
 std::string write_scores(std::span<const Score> tunes, Format format);
 
+// The reduced **kern that Transcoda learns: the normal form without words, dynamics, stems and some marks.
+std::string write_reduced_kern(const Score& score);
+
+// What is wrong with a file, each as "line 5, bar 2: cause"; nothing if it is valid.
+std::vector<std::string> validate(std::string_view text, Format format);
+std::vector<std::string> validate(const std::filesystem::path& path);
+
 // What the score has that write_score() leaves out of this format, such as "octave lines".
 std::set<std::string> losses_in(const Score& score, Format format);
 

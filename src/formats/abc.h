@@ -5,11 +5,11 @@
 #include <string>
 #include <string_view>
 
-#include "primavista/score.h"
+#include "formats/findings.h"
 
 namespace primavista {
 
-std::vector<Score> read_abc(std::string_view text, std::vector<std::string>* skipped);
+std::vector<Score> read_abc(std::string_view text, std::vector<std::string>* skipped, Findings* findings = nullptr);
 std::string write_abc(std::span<const Score> tunes);
 std::set<std::string> abc_losses(const Score& score);
 

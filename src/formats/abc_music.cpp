@@ -89,6 +89,7 @@ void VoiceReader::read_music(std::string_view& text) {
 }
 
 void VoiceReader::stray(std::string_view sign) {
+  if (dialect_->findings) dialect_->findings->add(position(), concat('"', plain_text(sign), "\" means nothing here."));
   if (dialect_->left_out.size() < 100)
     dialect_->left_out.insert(concat("stray \"", plain_text(sign), "\" on line ", dialect_->line));
 }
@@ -141,7 +142,7 @@ void VoiceReader::read_overlay(std::string_view& text) {
     if (bar_is_empty() || !trim(text).starts_with('|')) layer_ = 0;
   } else {
     text.remove_prefix(1);
-    if (++layer_ >= kMostVoices) throw Error(concat("A bar has more than ", kMostVoices, " voices."));
+    check_voice_count(++layer_ + 1);
     accidentals_.clear();
     if (!overlay_) return;
     bar_ = overlay_->first;
@@ -360,6 +361,7 @@ void VoiceReader::add_item(Fraction length) {
   const bool grace = grace_ != Grace::none;
   if (bar_is_empty() && layer_ == 0) {
     Bar& bar = frame();
+    positions_.resize(bar_ + 1, position());
     bar.new_system = std::exchange(break_pending_, false) && bar_ > 0;
     bar.ending = ending_.empty() ? 0 : ending_[0];
     bar.further_endings.assign(ending_.begin() + !ending_.empty(), ending_.end());

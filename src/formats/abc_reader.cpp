@@ -92,7 +92,8 @@ class TuneReader {
       if (line.field) return read_field(line.field, line.text);
       read_music(line.text);
     } catch (const Error& error) {
-      throw Error(concat("line ", line.number, ": ", error.what()));
+      throw Error((dialect_.findings && !line.field ? voice().position() : Position{line.number, ""}).text() +
+                  error.what());
     }
   }
 
@@ -281,8 +282,9 @@ std::vector<Lines> records_of(const std::vector<Line>& lines, std::set<std::stri
 
 namespace primavista {
 
-std::vector<Score> read_abc(std::string_view text, std::vector<std::string>* skipped) {
+std::vector<Score> read_abc(std::string_view text, std::vector<std::string>* skipped, Findings* findings) {
   abc::Dialect dialect;
+  dialect.findings = findings;
   dialect.words_follow_lines = !text.starts_with("%abc-2.") || text.starts_with("%abc-2.0");
   std::set<std::string> left_out;
   const std::vector<abc::Line> lines = abc::lines_of(text, left_out);

@@ -24,6 +24,7 @@ std::vector<Staff> group(Score& score, std::vector<TuneVoice>& voices, std::stri
     }
     if (score.parts.back().name.empty()) score.parts.back().name = voice.part.name;
     staves.back().push_back(&voice);
+    check_voice_count(count_of(staves.back()));
     in_staff += in_staff >= 0;
     in_part += in_part >= 0;
   };
@@ -121,6 +122,7 @@ void lay_out(Score& score, std::vector<TuneVoice> voices, std::string_view layou
           if (!after.staves[0].key) after.staves[0].key = from.staves[0].key;
         }
       }
+      check_voice_count(count_of(bar.staves[s].voices));
       if (staves[s].size() > 1 && bar.staves[s].voices.size() > 1) point_stems(bar.staves[s].voices);
     }
     if (bar.repeat_end) bar.barline = Barline::single;

@@ -189,6 +189,7 @@ std::vector<Bar> VoiceReader::finish(int& slurs) {
     std::ranges::move(next_.directions, std::back_inserter(bars_.back().staves[0].directions));
   }
   cut_last_endings(bars_);
+  if (dialect_->findings) dialect_->findings->check_bars(measured(bars_, positions_));
   return std::move(bars_);
 }
 

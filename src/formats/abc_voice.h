@@ -5,6 +5,7 @@
 #include <map>
 
 #include "formats/abc_fields.h"
+#include "formats/findings.h"
 
 namespace primavista::abc {
 
@@ -19,6 +20,7 @@ struct Dialect {
                                          {'S', "segno"},   {'T', "trill"},   {'u', "upbow"},        {'v', "downbow"},
                                          {'.', "staccato"}};
   std::set<std::string> left_out = {};
+  Findings* findings = nullptr;
   int line = 0;
   int bars = 0;  // Of the whole file so far.
 };
@@ -41,6 +43,7 @@ class VoiceReader {
   // Bars of one staff each. Its slurs take the numbers after `slurs`.
   std::vector<Bar> finish(int& slurs);
 
+  Position position() const { return {dialect_->line, std::to_string(bar_ + 1)}; }
   const Key& key() const { return key_; }
   const std::optional<Meter>& meter() const { return meter_; }
   bool has_clef() const { return clef_.has_value(); }
@@ -99,6 +102,7 @@ class VoiceReader {
 
   std::deque<Item> items_;
   std::vector<Bar> bars_;
+  std::vector<Position> positions_;
   int bar_ = 0;
   int layer_ = 0;
   Item next_;  // Gathers what stands before a note.

@@ -31,7 +31,7 @@ std::string words_of(const Lane& lane, int first, int end, int verse) {
   bool extended = false;
   for (int bar = first; bar < end; ++bar) {
     for (const Slot& slot : lane.bars[bar]) {
-      if (slot.event && slot.event->is_rest()) extended = false;
+      if (slot.event && slot.event->is_rest() && words.ends_with("_ ")) extended = false;
       if (!slot.is_note()) continue;
       const auto syllable = std::ranges::find(slot.event->lyrics, verse, &Syllable::verse);
       std::string text = syllable == slot.event->lyrics.end() ? "" : escaped(syllable->text, "-_*|~");
@@ -50,10 +50,7 @@ Score prepared(Score score) {
     for (Note& note : event.notes) {
       if (note.tie_stop) note.accidental = Accidental::none;
       note.staff_shift = 0;
-      for (const int midi = note.pitch.midi(); std::abs(note.pitch.alter) > 2;
-           note.pitch.alter += midi - note.pitch.midi()) {
-        note.pitch.degree += note.pitch.alter > 0 ? 1 : -1;
-      }
+      note.pitch = respelled(note.pitch, 2);
     }
   });
   print_accidentals(score);

@@ -18,6 +18,20 @@ namespace {
 constexpr std::array<std::string_view, 5> kNames = {"kern", "musicxml", "mxl", "abc", "midi"};
 constexpr std::array<std::string_view, 5> kExtensions = {".krn", ".musicxml", ".mxl", ".abc", ".mid"};
 
+std::vector<Score> read_any(std::string_view text, Format format, std::vector<std::string>* skipped,
+                            Findings* findings) {
+  if (format == Format::midi) throw Error("MIDI can be written, but not read.");
+  if (text.size() > kMostBytes) throw Error(concat("It is larger than ", kMostBytes >> 20, " MB."));
+  if (format == Format::abc) return read_abc(checked_text(text), skipped, findings);
+  std::vector<Score> scores(1);
+  if (format == Format::kern) {
+    scores[0] = read_kern(checked_text(text), findings);
+  } else {
+    scores[0] = format == Format::mxl ? read_musicxml(unpack_mxl(text), findings) : read_musicxml(text, findings);
+  }
+  return scores;
+}
+
 }  // namespace
 
 std::optional<Format> format_named(std::string_view name) {
@@ -36,14 +50,7 @@ Format format_of(const std::filesystem::path& path) {
 std::string_view extension_of(Format format) { return kExtensions[static_cast<std::size_t>(format)]; }
 
 std::vector<Score> read_scores(std::string_view text, Format format, std::vector<std::string>* skipped) {
-  if (format == Format::midi) throw Error("MIDI can be written, but not read.");
-  if (text.size() > kMostBytes) throw Error(concat("It is larger than ", kMostBytes >> 20, " MB."));
-  if (format == Format::abc) return read_abc(checked_text(text), skipped);
-  std::vector<Score> scores;
-  scores.push_back(format == Format::kern  ? read_kern(checked_text(text))
-                   : format == Format::mxl ? read_musicxml(unpack_mxl(text))
-                                           : read_musicxml(text));
-  return scores;
+  return read_any(text, format, skipped, nullptr);
 }
 
 std::vector<Score> read_scores(const std::filesystem::path& path, std::vector<std::string>* skipped) {
@@ -103,6 +110,25 @@ std::string write_score(const Score& score, Format format) {
 std::string write_scores(std::span<const Score> tunes, Format format) {
   if (format == Format::abc) return write_abc(tunes);
   return tunes.size() == 1 ? write_score(tunes[0], format) : write_score(joined({tunes.begin(), tunes.end()}), format);
+}
+
+std::string write_reduced_kern(const Score& score) { return write_kern(score, true); }
+
+std::vector<std::string> validate(std::string_view text, Format format) {
+  Findings findings;
+  std::vector<std::string> errors;
+  try {
+    read_any(text, format, &errors, &findings);
+  } catch (const Error& error) {
+    errors.emplace_back(error.what());
+  }
+  std::vector<std::string> messages = findings.messages();
+  messages.insert(messages.end(), errors.begin(), errors.end());
+  return messages;
+}
+
+std::vector<std::string> validate(const std::filesystem::path& path) {
+  return validate(read_score_file(path), format_of(path));
 }
 
 std::set<std::string> losses_in(const Score& score, Format format) {

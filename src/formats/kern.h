@@ -4,12 +4,12 @@
 #include <string>
 #include <string_view>
 
-#include "primavista/score.h"
+#include "formats/findings.h"
 
 namespace primavista {
 
-Score read_kern(std::string_view text);
-std::string write_kern(const Score& score);
+Score read_kern(std::string_view text, Findings* findings = nullptr);
+std::string write_kern(const Score& score, bool reduced = false);
 std::set<std::string> kern_losses(const Score& score);
 
 // In the order of Mark.

@@ -1,10 +1,12 @@
 #include "formats/kern_token.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "base/numbers.h"
-#include "base/text.h"
 #include "formats/kern.h"
+#include "formats/limits.h"
+#include "formats/text.h"
 #include "score/accidentals.h"
 #include "score/rhythm.h"
 
@@ -26,6 +28,8 @@ std::optional<NoteValue> parse_value(std::string_view text) {
   if (divisions < 0 || wholes <= 0 || zeros > -kLongestValue || dots > kMostDots) {
     throw Error(concat("\"", text, "\" has an impossible duration."));
   }
+  if (divisions > 0 && Fraction(wholes, divisions) > kLongestNote)
+    throw Error(concat("\"", text, "\" is impossibly long."));
   NoteValue value = divisions == 0 ? NoteValue{-zeros} : undotted_value_for({wholes, divisions});
   value.dots = dots;
   return value;
@@ -33,10 +37,15 @@ std::optional<NoteValue> parse_value(std::string_view text) {
 
 Note parse_note(std::string_view text, std::size_t start, KernStaffSigns signs) {
   const int letter = static_cast<int>(kLetters.find(text[start]));
-  const int repeats = occurrences(text, text[start]);
+  // A slip such as "ffd" is "fff", as Humdrum's own tools read it.
+  const std::string_view same_case = kLetters.substr(letter < 7 ? 0 : 7, 7);
+  const int repeats =
+      static_cast<int>(std::ranges::count_if(text, [&](char c) { return contains(same_case, {&c, 1}); }));
   Note note;
-  note.pitch = {7 * (letter < 7 ? 3 + repeats : 4 - repeats) + letter % 7,
-                occurrences(text, '#') - occurrences(text, '-')};
+  // Of accidentals that clash, the last holds.
+  const char accidental = text[std::min(text.find_last_of("#-n"), text.size() - 1)];
+  const int alter = accidental == '#' ? occurrences(text, '#') : accidental == '-' ? -occurrences(text, '-') : 0;
+  note.pitch = {7 * (letter < 7 ? 3 + std::min(repeats, 9) : 4 - std::min(repeats, 9)) + letter % 7, alter};
   if (note.pitch.octave() < 0 || note.pitch.octave() > 9 || std::abs(note.pitch.alter) > 3) {
     throw Error(concat("\"", text, "\" has an impossible pitch."));
   }
@@ -44,6 +53,7 @@ Note parse_note(std::string_view text, std::size_t start, KernStaffSigns signs) 
   if (forced) note.accidental = accidental_for(note.pitch.alter);
   note.tie_start = text.find_first_of("[_") != std::string_view::npos;
   note.tie_stop = text.find_first_of("]_") != std::string_view::npos;
+  if (contains(text, "[") && contains(text, "]")) note.tie_start = note.tie_stop = false;
   const std::size_t after = text.find_first_not_of(std::string("#-nX") + text[start], start);
   if (after != std::string_view::npos) note.staff_shift = (text[after] == signs.below) - (text[after] == signs.above);
   return note;
@@ -60,8 +70,9 @@ std::string pitch_text(const Note& note) {
 }
 
 std::string undotted_duration(Fraction length) {
-  if (length == 2 || length == 4) return length == 2 ? "0" : "00";
-  return length.numerator() == 1 ? concat(length.denominator()) : concat(length.denominator(), '%', length.numerator());
+  if (length == 2 || length == 4 || length == 8) return length == 2 ? "0" : length == 4 ? "00" : "000";
+  return std::to_string(length.denominator()) +
+         (length.numerator() == 1 ? "" : '%' + std::to_string(length.numerator()));
 }
 
 std::string duration_text(const NoteValue& value) {
@@ -78,7 +89,8 @@ std::string beam_text(const Beams& beams) {
 std::optional<KernNote> parse_kern_note(std::string_view text, KernStaffSigns signs) {
   KernNote result;
   Event& event = result.event;
-  const std::optional<NoteValue> value = parse_value(text);
+  const std::size_t tremolo = text.find('@');
+  const std::optional<NoteValue> value = parse_value(text.substr(0, tremolo));
   const std::size_t letter = text.find_first_of(kLetters);
   const bool rest = contains(text, "r");
   if (!rest && letter == std::string_view::npos && !value) return std::nullopt;
@@ -95,6 +107,15 @@ std::optional<KernNote> parse_kern_note(std::string_view text, KernStaffSigns si
   if (contains(text, "T")) event.add(Mark::trill);
   if (contains(text, "W")) event.add(Mark::mordent);
   if (contains(text, "M")) event.add(Mark::inverted_mordent);
+  if (std::string_view unit = text.substr(std::min(tremolo, text.size())); take(unit, "@")) {
+    if (take(unit, "@") && event.value.tuplet == Tuplet{} && event.value.halvings > kLongestValue &&
+        !event.is_grace()) {
+      event.value = {event.value.halvings - 1, event.value.dots, kTremoloPair};
+    }
+    const int flags = std::bit_width(static_cast<unsigned>(std::max(1, take_int(unit).value_or(1)))) - 3;
+    event.tremolo_strokes = std::clamp(flags - event.value.flags(), 1, 8);
+  }
+  result.hooked = text.find_first_of("Kk") != std::string_view::npos;
   result.beam_change = occurrences(text, 'L') - occurrences(text, 'J');
   result.slur_starts = occurrences(text, '(');
   result.slur_stops = occurrences(text, ')');
@@ -103,27 +124,74 @@ std::optional<KernNote> parse_kern_note(std::string_view text, KernStaffSigns si
 
 std::string kern_duration(Fraction length) { return duration_text(value_for(length)); }
 
-std::string kern_token(const Voice& voice, int index) {
-  const Event& event = voice[index];
-  // Duplets and the like are written with dots, as is usual in **kern.
-  const bool as_written =
-      event.is_grace() || (event.value.length() == event.length && value_for(event.length).tuplet != Tuplet{});
-  const std::string duration = as_written ? duration_text(event.value) : kern_duration(event.length);
-  std::string token(event.slur_starts.size(), '(');
-  for (int i = 0; i < std::max(1, count_of(event.notes)); ++i) {
+std::string unread_kern_signs(std::string_view text, KernStaffSigns signs) {
+  static const std::bitset<256> kRead = [] {
+    std::bitset<256> read;
+    for (const char sign : std::string_view("0123456789%.abcdefgABCDEFGr#-nXxyqQ[]_()&LJKk/\\'`^~,;tTwWmMS$:vuoO@<> "))
+      read.set(sign);
+    return read;
+  }();
+  std::string unread;
+  const std::size_t letter = text.find_first_of(kLetters);
+  for (const char sign : text) {
+    if (contains(kLetters, {&sign, 1}) && sign != text[letter]) unread += sign;
+    if (!kRead[static_cast<unsigned char>(sign)] && sign != signs.above && sign != signs.below) unread += sign;
+  }
+  return unread;
+}
+
+void respell_for_kern(Voice& voice) {
+  // A tuplet's first note decides whether its number is shown.
+  const auto spread_shown = [&] {
+    bool shown = true;
+    for (Event& event : voice) event.tuplet_shown = shown = event.tuplet_start ? event.tuplet_shown : shown;
+  };
+  spread_shown();
+  for (Event& event : voice) {
+    if (event.is_grace()) event.value.tuplet = {};
+    if (event.is_grace() || event.bar_rest) continue;
+    const NoteValue plain = value_for(event.length), before = event.value;
+    if (before.tuplet == kTremoloPair && event.tremolo_strokes > 0 && before.length() == event.length) continue;
+    // Duplets and the like are written with dots, as is usual in **kern.
+    const int dots = before.length() == event.length && plain.tuplet != Tuplet{} ? before.dots : plain.dots;
+    event.value = undotted_value_for(event.length / NoteValue{0, dots}.length());
+    event.value.dots = dots;
+    if (event.beams_to_next > 0) event.beams_to_next += std::max(0, event.value.flags() - before.flags());
+  }
+  trim_beams(voice);
+  group_tuplets(voice);
+  spread_shown();
+}
+
+// Signs follow the pitch in the order of Transcoda's normal form.
+std::string kern_token(const Event& event, const Beams& beams) {
+  using enum Mark;
+  const std::string duration = event.bar_rest ? kern_duration(event.length) : duration_text(event.value);
+  std::string token;
+  for (int i = 0, last = std::max(0, count_of(event.notes) - 1); i <= last; ++i) {
     if (i > 0) token += ' ';
     const Note note = event.is_rest() ? Note() : event.notes[i];
-    if (note.tie_start && !note.tie_stop) token += '[';
-    token += duration + (event.is_rest() ? "r" : pitch_text(note));
-    if (event.is_grace()) token += event.grace == Grace::slashed ? "q" : "qq";
+    token.append(duration)
+        .append(event.grace == Grace::plain ? "qq" : "")
+        .append(event.is_rest() ? "r" : pitch_text(note));
+    if (event.grace == Grace::slashed) token += 'q';
     if (event.hidden) token += "yy";
-    for (int mark = 0; mark < kMarkCount; ++mark) {
-      if (event.marks[mark] && (i == 0 || static_cast<Mark>(mark) == Mark::arpeggio)) token += kKernMarks[mark];
+    if (event.tremolo_strokes > 0) {
+      const std::string fence = event.value.tuplet == kTremoloPair ? "@@" : "@";
+      token += concat(fence, 4 << (event.tremolo_strokes + event.value.flags()), fence);
+    }
+    for (const Mark mark : {fermata, trill, mordent, inverted_mordent, turn, inverted_turn, roll, harmonic, staccato,
+                            staccatissimo, tenuto, accent, marcato, up_bow, down_bow, arpeggio}) {
+      const bool implied = mark == accent && event.has(marcato);
+      if (event.has(mark) && !implied && (i == 0 || mark == arpeggio))
+        token += kKernMarks[static_cast<std::size_t>(mark)];
     }
     if (!event.is_rest() && event.stem != Stem::automatic) token += event.stem == Stem::up ? '/' : '\\';
-    if (note.tie_stop) token += note.tie_start ? '_' : ']';
+    if (i == 0) token.append(event.slur_stops.size(), ')').append(event.slur_starts.size(), '(');
+    if (i == 0 && event.has(breath)) token += ',';
+    if (note.tie_start || note.tie_stop) token += !note.tie_stop ? '[' : note.tie_start ? '_' : ']';
   }
-  return token.append(event.slur_stops.size(), ')') + beam_text(beams_at(voice, index));
+  return token + beam_text(beams);
 }
 
 }  // namespace primavista

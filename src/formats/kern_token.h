@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "primavista/score.h"
+#include "score/rhythm.h"
 
 namespace primavista {
 
@@ -13,6 +14,7 @@ struct KernNote {
   Event event;  // With one note, or none for a rest. Onset, beams and slurs are not set.
   bool has_value = false;
   int beam_change = 0;  // Beams opened less beams closed.
+  bool hooked = false;  // It has a part beam.
   int slur_starts = 0;
   int slur_stops = 0;
 };
@@ -26,8 +28,14 @@ struct KernStaffSigns {
 // Nothing, for signs that hold neither a pitch nor a rest nor a duration.
 std::optional<KernNote> parse_kern_note(std::string_view text, KernStaffSigns signs);
 
-// The whole token of voice[index]. Printed accidentals are forced, so only courtesy ones should be set.
-std::string kern_token(const Voice& voice, int index);
+// The signs in a token that parse_kern_note() passes over.
+std::string unread_kern_signs(std::string_view text, KernStaffSigns signs);
+
+// Gives each event the value that its token will be read as.
+void respell_for_kern(Voice& voice);
+
+// Printed accidentals are forced, so only courtesy ones should be set.
+std::string kern_token(const Event& event, const Beams& beams);
 
 std::string kern_duration(Fraction length);
 

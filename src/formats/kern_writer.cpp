@@ -3,21 +3,18 @@
 #include <map>
 #include <utility>
 
-#include "base/text.h"
 #include "formats/kern.h"
+#include "formats/kern_table.h"
+#include "formats/kern_text.h"
 #include "formats/kern_token.h"
+#include "formats/text.h"
 #include "score/accidentals.h"
-#include "score/rhythm.h"
+#include "score/bar_numbers.h"
+#include "score/normal_form.h"
 #include "score/walk.h"
 
 namespace primavista {
 namespace {
-
-// Text may not break a line or a field.
-std::string on_one_line(std::string text) {
-  std::ranges::replace_if(text, [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');
-  return text;
-}
 
 std::string clef_text(const Clef& clef) {
   if (clef.sign == 'X') return "*clefX";
@@ -35,25 +32,35 @@ std::string barline_style(const Bar* before, const Bar* after) {
   return before ? std::array{"", "||", "|!", ".", "-"}[static_cast<std::size_t>(before->barline)] : "-";
 }
 
-std::string syllable_text(const Syllable& syllable) {
-  const bool reserved = syllable.text == "." || syllable.text.find_first_of("*!=\\") == 0;
-  return concat(syllable.hyphen_before ? "-" : "", reserved ? "\\" : "", on_one_line(syllable.text),
-                syllable.hyphen_after ? "-" : "");
-}
-
-std::string dynamics_text(const Direction& direction, bool& growing) {
-  using enum Direction::Kind;
-  if (direction.kind == dynamic && direction.text.find_first_not_of("pmfsrz") == std::string::npos)
-    return direction.text;
-  if (direction.kind == hairpin_end) return growing ? "[" : "]";
-  if (direction.kind != crescendo && direction.kind != diminuendo) return "";
-  growing = direction.kind == crescendo;
-  return growing ? "<" : ">";
+// A change that no note of its bar follows would be read as the next bar's. Returns whether there was one.
+bool move_late_changes_to_barline(Bar& bar) {
+  Fraction last;
+  for (const StaffBar& staff : bar.staves) {
+    for (const Voice& voice : staff.voices)
+      if (!voice.empty())
+        last = std::max(last, voice.back().end() < bar.length ? voice.back().end() : voice.back().onset);
+  }
+  bool moved = false;
+  const auto move = [&](auto& changes) {
+    for (auto& change : changes) {
+      moved = moved || change.onset > last;
+      if (change.onset > last) change.onset = bar.length;
+    }
+  };
+  for (StaffBar& staff : bar.staves) {
+    move(staff.clefs);
+    move(staff.octave_lines);
+  }
+  return moved;
 }
 
 class KernWriter {
  public:
-  explicit KernWriter(Score score) : score_(std::move(score)), staves_(score_.staff_count()) {
+  KernWriter(Score score, bool reduced)
+      : score_(std::move(score)), reduced_(reduced), staves_(score_.staff_count()), octave_lines_(staves_.size()) {
+    if (reduced) reduce(score_);
+    if (std::ranges::count_if(score_.bars, move_late_changes_to_barline) > 0) normalize(score_);
+    for_each_voice(score_, [](Voice& voice, Place) { respell_for_kern(voice); });
     // Kern prints a natural only where it is written, and any other accidental wherever it is needed.
     std::vector<Note*> naturals;
     for_each_event(score_, [&](Event& event, Place place) {
@@ -70,29 +77,28 @@ class KernWriter {
     for (const Bar& bar : score_.bars) {
       for (int s = 0; s < count_of(staves_); ++s) {
         for (const Direction& direction : bar.staves[s].directions) {
-          bool growing = false;
-          staves_[s].dynamics = staves_[s].dynamics || !dynamics_text(direction, growing).empty();
+          staves_[s].dynamics = staves_[s].dynamics || is_kern_dynamic(direction);
+          staves_[s].chords = staves_[s].chords ||
+                              (direction.kind == Direction::Kind::chord_symbol && !mxhm_token(direction.text).empty());
         }
       }
     }
   }
 
   std::string write() {
-    if (!score_.composer.empty()) out_ += concat("!!!COM: ", on_one_line(score_.composer), '\n');
-    if (!score_.title.empty()) out_ += concat("!!!OTL: ", on_one_line(score_.title), '\n');
+    out_ = reference_record({"COM", score_.composer}) + reference_record({"OTL", score_.title});
     write_header();
-    Meter meter;
-    int number = 1;
     for (int i = 0; i < count_of(score_.bars); ++i) {
       const Bar& bar = score_.bars[i];
       const Bar* before = i > 0 ? &score_.bars[i - 1] : nullptr;
-      meter = bar.meter.value_or(meter);
-      const bool pickup = i == 0 && bar.length < meter.length() && score_.bars.size() > 1;
+      const int number = first_bar_number(score_) + i;
       set_voices([&](int s) { return std::min(staves_[s].voices, count_of(bar.staves[s].voices)); });
       write_clefs(bar, 0);
       if (!before) write_signatures(bar);
       if (bar.new_system || bar.new_page) out_ += bar.new_page ? "!!LO:PB:g=original\n" : "!!LO:LB:g=original\n";
-      if (!pickup || bar.repeat_start) write_all(concat('=', pickup ? 0 : number++, barline_style(before, &bar)));
+      if (reduced_ && (before || bar.repeat_start)) write_all('=' + barline_style(before, &bar));
+      if (!reduced_ && (number > 0 || bar.repeat_start))
+        write_all('=' + std::to_string(number) + barline_style(before, &bar));
       if (bar.doubtful) out_ += "!! Check this bar: it did not fit its meter.\n";
       write_section(bar, before);
       if (before) write_signatures(bar);
@@ -106,22 +112,12 @@ class KernWriter {
       write_all(style == "|!" ? "==" : "=" + style);
     }
     write_all("*-");
+    for (const Remark& remark : score_.remarks) out_ += reference_record(remark);
     if (crosses_staves_) out_ += "!!!RDF**kern: > = above\n!!!RDF**kern: < = below\n";
     return std::move(out_);
   }
 
  private:
-  struct Staff {
-    int voices = 1;
-    int verses = 0;
-    bool dynamics = false;
-    bool growing = false;
-    int octave_line = 0;
-
-    // Fields count voices first, then verses, then dynamics.
-    int fields() const { return voices + verses + dynamics; }
-  };
-
   // One line, lowest staff first, unless every field is empty.
   void write_line(std::string_view null, const std::function<std::string(int staff, int field)>& token) {
     std::string line;
@@ -150,13 +146,16 @@ class KernWriter {
     std::vector<int> part_of;
     for (int p = 0; p < count_of(score_.parts); ++p) part_of.insert(part_of.end(), score_.parts[p].staves, p);
     write_line("", [&](int s, int field) {
-      return field == 0 ? "**kern" : field <= staves_[s].verses ? "**text" : "**dynam";
+      const KernSpines& spines = staves_[s];
+      if (spines.chords && field == spines.fields() - 1) return "**mxhm";
+      return field == 0 ? "**kern" : field <= spines.verses ? "**text" : "**dynam";
     });
+    if (reduced_) return;
     write_line("*", [&](int s, int) { return concat("*part", part_of[s] + 1); });
     write_line("*", [&](int s, int) { return concat("*staff", s + 1); });
     write_tandem([&](int s) {
-      const std::string& name = score_.parts[part_of[s]].name;
-      return name.empty() ? "" : "*I\"" + on_one_line(name);
+      const std::string name(trim(plain_text(score_.parts[part_of[s]].name)));
+      return name.empty() ? "" : "*I\"" + name;
     });
   }
 
@@ -177,10 +176,16 @@ class KernWriter {
   }
 
   void write_signatures(const Bar& bar) {
-    write_tandem([&](int s) { return bar.staves[s].key ? key_text(bar.staves[s].key.value_or(0)) : ""; }, true);
+    if (std::ranges::any_of(bar.staves, [](const StaffBar& staff) { return staff.key.has_value(); })) {
+      const bool opening = &bar == score_.bars.data();
+      write_tandem([&](int s) { return bar.staves[s].key || opening ? key_text(bar.staves[s].key.value_or(0)) : ""; },
+                   true);
+    }
     if (!bar.meter) return;
     const Meter meter = *bar.meter;
-    write_tandem([&](int) { return concat("*M", meter.beats, '/', meter.unit); }, true);
+    const bool implied =
+        reduced_ && (meter == Meter{4, 4, Meter::Sign::common} || meter == Meter{2, 2, Meter::Sign::cut});
+    if (!implied) write_tandem([&](int) { return concat("*M", meter.beats, '/', meter.unit); }, true);
     write_tandem([&](int) { return std::array{"", "*met(c)", "*met(c|)", ""}[static_cast<std::size_t>(meter.sign)]; },
                  true);
   }
@@ -199,7 +204,7 @@ class KernWriter {
   }
 
   std::string octave_line_end(int staff) {
-    const int open = std::exchange(staves_[staff].octave_line, 0);
+    const int open = std::exchange(octave_lines_[staff], 0);
     return open == 0 ? "" : concat("*X", kKernOctaveLines[open + 2]);
   }
 
@@ -225,67 +230,29 @@ class KernWriter {
     write_pedal(Direction::Kind::pedal_up, "*Xped");
     write_tandem([&](int s) { return shifts.contains(s) ? octave_line_end(s) : ""; });
     write_tandem([&](int s) { return clefs.contains(s) ? clef_text(clefs[s]) : ""; }, true);
-    for (const auto [staff, shift] : shifts) staves_[staff].octave_line = shift;
+    for (const auto [staff, shift] : shifts) octave_lines_[staff] = shift;
     write_tandem([&](int s) { return shifts[s] != 0 ? concat('*', kKernOctaveLines[shifts[s] + 2]) : ""; });
     write_pedal(Direction::Kind::pedal_down, "*ped");
   }
 
-  // A line is an onset, and for grace notes how many lines ahead of it they stand (negative).
-  using Line = std::pair<Fraction, int>;
-  using Table = std::map<Line, std::map<std::pair<int, int>, std::string>>;
-
-  void enter_voice(Table& table, const Voice& voice, int staff, int field, Fraction bar_length) const {
-    Fraction now;
-    const auto rest_until = [&](Fraction time) {
-      if (time <= now) return;
-      for (const NoteValue& rest : rests_for(time - now)) {
-        table[{now, 0}][{staff, field}] = kern_duration(rest.length()) + "ryy";
-        now += rest.length();
-      }
-    };
-    for (int i = 0; i < count_of(voice); ++i) {
-      const Event& event = voice[i];
-      rest_until(event.onset);
-      int ahead = 0;
-      while (i + ahead < count_of(voice) && voice[i + ahead].is_grace() && voice[i + ahead].onset == event.onset)
-        ++ahead;
-      auto& line = table[{event.onset, -ahead}];
-      line[{staff, field}] = kern_token(voice, i);
-      for (const Syllable& syllable : event.lyrics) {
-        line[{staff, staves_[staff].voices + syllable.verse - 1}] = syllable_text(syllable);
-      }
-      now = event.end();
-    }
-    rest_until(bar_length);
+  void write_row(const KernLine::Row& row, std::string_view null) {
+    write_line(null, [&](int s, int field) { return row.contains({s, field}) ? row.at({s, field}) : ""; });
   }
 
   void write_bar(const Bar& bar) {
-    Table table;
-    for (int s = 0; s < count_of(staves_); ++s) {
-      const std::vector<Voice>& voices = bar.staves[s].voices;
-      for (int v = 0; v < staves_[s].voices; ++v)
-        enter_voice(table, voices.empty() ? Voice() : voices[v], s, v, bar.length);
-    }
-    for (int s = 0; s < count_of(staves_) && !table.empty(); ++s) {
-      for (const Direction& direction : bar.staves[s].directions) {
-        const std::string text = dynamics_text(direction, staves_[s].growing);
-        if (text.empty()) continue;
-        const auto line = table.upper_bound({direction.onset, 0});
-        std::string& token = (line == table.begin() ? line : std::prev(line))->second[{s, staves_[s].fields() - 1}];
-        token += token.empty() ? text : " " + text;
-      }
-    }
     Fraction passed = -1;
-    for (auto& entry : table) {
-      const Fraction onset = entry.first.first;
-      if (onset > passed) write_signs(bar, std::exchange(passed, onset), onset);
-      write_line(".", [&](int s, int field) { return entry.second[{s, field}]; });
+    for (const auto& [place, line] : kern_table(bar, staves_, reduced_)) {
+      if (place.first > passed) write_signs(bar, std::exchange(passed, place.first), place.first);
+      for (const KernLine::Row& row : line.switches) write_row(row, "*");
+      for (const KernLine::Row& row : line.comments) write_row(row, "!");
+      write_row(line.data, ".");
     }
-    write_signs(bar, passed, bar.length);
   }
 
   Score score_;
-  std::vector<Staff> staves_;
+  bool reduced_;
+  std::vector<KernSpines> staves_;
+  std::vector<int> octave_lines_;
   bool crosses_staves_ = false;
   int section_ = 0;
   std::string out_;
@@ -293,24 +260,25 @@ class KernWriter {
 
 }  // namespace
 
-std::string write_kern(const Score& score) { return KernWriter(score).write(); }
+std::string write_kern(const Score& score, bool reduced) { return KernWriter(score, reduced).write(); }
 
 std::set<std::string> kern_losses(const Score& score) {
   std::set<std::string> losses;
-  for_each_event(score, [&](const Event& event, Place) {
-    if (event.tremolo_strokes > 0) losses.insert("tremolos");
-    if (event.cue) losses.insert("cue size");
+  if (std::ranges::any_of(score.parts, &Part::transposition))
+    losses.insert("transposing instruments (pitches are as written)");
+  std::set<std::tuple<int, int, Fraction, int>> syllables;
+  for_each_event(score, [&](const Event& event, Place place) {
+    if (!event.other_marks.empty()) losses.insert("fingerings and rare marks");
+    for (const Syllable& syllable : event.lyrics) {
+      if (event.is_rest()) losses.insert("lyrics under rests");
+      if (!event.is_grace() && !syllables.emplace(place.bar, place.staff, event.onset, syllable.verse).second)
+        losses.insert("a second voice's lyrics");
+    }
   });
   for (const Bar& bar : score.bars) {
-    for (const StaffBar& staff : bar.staves) {
-      for (const Direction& direction : staff.directions) {
-        using enum Direction::Kind;
-        bool growing = false;
-        if (direction.kind == segno || direction.kind == coda) losses.insert("segno and coda signs");
-        if (direction.kind == words || (direction.kind == dynamic && dynamics_text(direction, growing).empty()))
-          losses.insert("words");
-      }
-    }
+    if (!bar.further_endings.empty()) losses.insert("an ending's further numbers");
+    if (std::ranges::count(bar.staves, 2, &StaffBar::repeats) > 0)
+      losses.insert("two-bar repeat signs (the notes are written out)");
   }
   return losses;
 }

@@ -9,6 +9,7 @@ namespace primavista {
 inline constexpr std::size_t kMostBytes = 128 << 20;  // Of a file, and of what an .mxl expands to.
 inline constexpr int kMostStaves = 128;
 inline constexpr int kMostStaffBars = 1'000'000;
+inline constexpr int kMostSpines = 1024;
 inline constexpr int kMostVoices = 32;
 inline constexpr int kMostVerses = 32;
 inline constexpr int kMostInChord = 128;
@@ -21,6 +22,10 @@ inline constexpr int kLongestNote = 1024;  // In whole notes.
 
 inline void check_staff_count(int count) {
   if (count > kMostStaves) throw Error(concat("There are more than ", kMostStaves, " staves."));
+}
+
+inline void check_voice_count(int count) {
+  if (count > kMostVoices) throw Error(concat("A staff has more than ", kMostVoices, " voices."));
 }
 
 inline void check_bar_count(std::size_t staff_bars) {

@@ -4,11 +4,11 @@
 #include <string>
 #include <string_view>
 
-#include "primavista/score.h"
+#include "formats/findings.h"
 
 namespace primavista {
 
-Score read_musicxml(std::string_view text);
+Score read_musicxml(std::string_view text, Findings* findings = nullptr);
 
 // For the engraver, each note and rest has the id "n<bar>_<staff>_<voice>_<event>_<note>", all counted from 0, and
 // what it has no label for is left out: tempos, rehearsal marks, other marks and lyric lines.

@@ -1,10 +1,9 @@
 #include <algorithm>
 #include <map>
-#include <pugixml.hpp>
 
 #include "formats/limits.h"
 #include "formats/musicxml.h"
-#include "formats/text.h"
+#include "formats/musicxml_elements.h"
 #include "score/accidentals.h"
 #include "score/normal_form.h"
 #include "score/rhythm.h"
@@ -13,74 +12,65 @@
 namespace primavista {
 namespace {
 
-using Node = pugi::xml_node;
+using namespace musicxml;
 
-std::string_view text_of(Node node, const char* child) { return trim(node.child_value(child)); }
-std::string_view attribute_of(Node node, const char* name) { return node.attribute(name).value(); }
-
-int bounded(Node node, int fallback, int least, int most) {
-  const int value = node.text().as_int(fallback);
-  if (value < least || value > most) throw Error(concat("<", node.name(), "> cannot be ", value, "."));
-  return value;
-}
-
-Note read_pitch(Node node) {
-  const bool pitched = node.child("pitch");
-  const Node pitch = node.child(pitched ? "pitch" : "unpitched");
-  const std::string_view step = text_of(pitch, pitched ? "step" : "display-step");
-  const std::size_t letter = step.empty() && !pitched ? 6 : musicxml::kSteps.find(step);
-  if (letter == std::string_view::npos || (pitched && step.size() != 1))
-    throw Error("A note has no <step> from A to G.");
-  Note note;
-  note.pitch = {7 * bounded(pitch.child(pitched ? "octave" : "display-octave"), 4, 0, 9) + static_cast<int>(letter),
-                bounded(pitch.child("alter"), 0, -3, 3)};
-  if (node.child("accidental")) note.accidental = accidental_for(note.pitch.alter);
-  const auto read_tie = [&](Node tie) {
-    note.tie_start = note.tie_start || attribute_of(tie, "type") == "start";
-    note.tie_stop = note.tie_stop || attribute_of(tie, "type") == "stop";
-  };
-  for (const Node tie : node.children("tie")) read_tie(tie);
-  for (const Node tie : node.child("notations").children("tied")) read_tie(tie);
-  return note;
-}
-
-// Finds the notation that the score model has no place for.
-class Omissions : public pugi::xml_tree_walker {
+// Turns places in the text into lines. Asked in the order of the text, it counts each line once.
+class LineCounter {
  public:
-  explicit Omissions(std::set<std::string>& found) : found_(found) {}
+  explicit LineCounter(std::string_view text) : text_(text) {}
 
-  bool for_each(Node& node) override {
-    static const std::vector<std::string_view> kOmitted = split(
-        "accidental-mark beat-repeat bend bracket caesura dashes detached-legato figured-bass fingering fret glissando "
-        "harmony key-step measure-repeat metronome notehead rehearsal slide staff-lines string transpose wavy-line",
-        ' ');
-    if (std::ranges::binary_search(kOmitted, std::string_view(node.name())))
-      found_.insert(concat('<', node.name(), '>'));
-    return true;
+  int line_at(std::ptrdiff_t offset) {
+    const std::size_t end = std::clamp<std::size_t>(offset, counted_, text_.size());
+    line_ += static_cast<int>(std::ranges::count(text_.substr(counted_, end - counted_), '\n'));
+    counted_ = end;
+    return line_;
   }
 
  private:
-  std::set<std::string>& found_;
+  std::string_view text_;
+  std::size_t counted_ = 0;
+  int line_ = 1;
+};
+
+// What the parts of a file share.
+struct Reading {
+  Score score;
+  LineCounter lines;
+  Findings* findings;
+  int slurs = 0;
+  std::size_t repeated_notes = 0;
 };
 
 // Reads one <part> into its staves of the score.
 class PartReader {
  public:
-  PartReader(Score& score, int first_staff, int staves, int& slurs)
-      : score_(score), first_staff_(first_staff), staves_(staves), slurs_(slurs) {}
+  PartReader(Reading& reading, Part& part, int first_staff)
+      : reading_(reading),
+        score_(reading.score),
+        part_(part),
+        first_staff_(first_staff),
+        staves_(part.staves),
+        repeats_(staves_) {}
 
   void read(Node part) {
     int index = 0;
+    std::vector<Measured> bars;
     for (const Node measure : part.children("measure")) {
       if (index == count_of(score_.bars)) score_.bars.emplace_back().staves.resize(score_.staff_count());
       bar_ = &score_.bars[index++];
+      const auto position = [&](Node node) {
+        return Position{reading_.lines.line_at(node.offset_debug()), plain_text(attribute_of(measure, "number"))};
+      };
       try {
+        check_bar_count(score_.bars.size() * bar_->staves.size());
         read_measure(measure);
       } catch (const Error& error) {
-        throw Error(
-            concat("part ", attribute_of(part, "id"), ", bar ", attribute_of(measure, "number"), ": ", error.what()));
+        throw Error(position(element_).text() + error.what());
       }
+      if (!reading_.findings) continue;
+      bars.emplace_back(*bar_, position(measure)).length = length_ > 0 ? length_ : meter_.length();
     }
+    if (reading_.findings) reading_.findings->check_bars(bars);
   }
 
  private:
@@ -91,26 +81,40 @@ class PartReader {
   };
 
   void read_measure(Node measure) {
-    now_ = 0;
+    now_ = length_ = 0;
+    element_ = measure;
     pending_.clear();
     bool ending_stops = false;
     for (const Node node : measure.children()) {
       const std::string_view name = node.name();
+      element_ = node;
       if (name == "note") read_note(node);
       if (name == "backup") now_ = std::max(Fraction(), now_ - duration_of(node));
       if (name == "forward") now_ += duration_of(node);
       if (name == "attributes") read_attributes(node);
       if (name == "direction") read_direction(node);
+      if (name == "harmony") read_chord_symbol(node);
+      if (name == "sound") set_tempo(read_tempo({}, node));
       if (name == "barline") ending_stops = read_barline(node) || ending_stops;
       if (name == "print") {
         bar_->new_page = bar_->new_page || node.attribute("new-page").as_bool();
         bar_->new_system = bar_->new_system || bar_->new_page || node.attribute("new-system").as_bool();
       }
-      bar_->length = std::max(bar_->length, now_);
+      length_ = std::max(length_, now_);
     }
-    bar_->ending = std::max(bar_->ending, ending_);
-    if (ending_stops) ending_ = 0;
+    if (!ending_.empty()) {
+      bar_->ending = *ending_.begin();
+      bar_->further_endings.assign(std::next(ending_.begin()), ending_.end());
+    }
+    if (ending_stops) ending_.clear();
     file_events();
+    for (int s = 0; s < staves_; ++s) {
+      for (Voice& voice : staff(s).voices) settle_beams_over_rests(voice);
+      repeat_bars(s);
+      for (Direction& direction : staff(s).directions)
+        direction.onset = length_ > 0 ? std::min(direction.onset, length_) : 0;
+    }
+    bar_->length = std::max(bar_->length, length_);
   }
 
   // A voice belongs to the staff that holds most of it.
@@ -128,6 +132,7 @@ class PartReader {
         for (Note& note : item->event.notes) note.staff_shift += item->staff - home;
         const int target = item->event.is_rest() ? item->staff : home;
         add_event(staff(target), std::move(item->event), free_voice[target]);
+        check_voice_count(count_of(staff(target).voices));
       }
     }
   }
@@ -137,8 +142,9 @@ class PartReader {
 
   Fraction duration_of(Node node) const {
     const double duration = node.child("duration").text().as_double();
-    if (!(duration >= 0 && duration < 1e9)) throw Error("A <duration> is impossible.");
-    return Fraction(std::llround(duration * 100), 400) / divisions_;
+    if (!(std::abs(duration) < 1e9 && duration / divisions_ <= 4 * kLongestNote))
+      throw Error("A <duration> is impossible.");
+    return Fraction(std::llround(std::max(0.0, duration) * 100), 400) / divisions_;
   }
 
   void read_note(Node node) {
@@ -154,17 +160,14 @@ class PartReader {
     }
     Event& event = pending_.back().event;
     if (!rest) {
+      if (count_of(event.notes) == kMostInChord) throw Error(concat("A chord has more than ", kMostInChord, " notes."));
       event.notes.push_back(read_pitch(node));
       event.notes.back().staff_shift = staff_of(node) - pending_.back().staff;
       event.hidden = event.hidden && hidden;
     }
     for (const Node notations : node.children("notations")) read_notations(notations, event);
     for (const Node lyric : node.children("lyric")) {
-      const std::string_view syllabic = text_of(lyric, "syllabic");
-      if (text_of(lyric, "text").empty()) continue;
-      event.lyrics.push_back({std::string(text_of(lyric, "text")),
-                              std::clamp(lyric.attribute("number").as_int(), 1, 32),
-                              syllabic == "middle" || syllabic == "end", syllabic == "middle" || syllabic == "begin"});
+      if (const std::optional<Syllable> syllable = read_lyric(lyric)) event.lyrics.push_back(*syllable);
     }
   }
 
@@ -179,15 +182,18 @@ class PartReader {
     if (type) {
       const auto dots = node.children("dot");
       event.value = {
-          *type + kLongestValue,
+          std::min(*type + kLongestValue, kShortestValue),
           std::min(kMostDots, static_cast<int>(std::distance(dots.begin(), dots.end()))),
-          {bounded(ratio.child("actual-notes"), 1, 1, 1024), bounded(ratio.child("normal-notes"), 1, 1, 1024)}};
-      if (event.value.tuplet.actual == event.value.tuplet.normal) event.value.tuplet = {};
+          checked_tuplet(ratio.child("actual-notes").text().as_int(1), ratio.child("normal-notes").text().as_int(1))};
       // Tuplets that the divisions cannot express are rounded in the file.
       const Fraction exact = event.value.length(), slip = std::max(exact - event.length, event.length - exact);
       if (ratio && !event.is_grace() && slip * 4 * divisions_ <= 2 && slip * 10 < exact) event.length = exact;
     } else {
       event.value = event.length > 0 ? value_for(event.length) : NoteValue{3};
+    }
+    if (!rest && !event.is_grace() && event.length == 0) {
+      event.grace = Grace::plain;
+      score_.left_out.insert("notes of no duration (read as grace notes)");
     }
     const bool whole = event.value == NoteValue{0};
     event.bar_rest = rest && now_ == 0 &&
@@ -196,6 +202,7 @@ class PartReader {
     const std::string_view stem = text_of(node, "stem");
     event.stem = stem == "up" ? Stem::up : stem == "down" ? Stem::down : Stem::automatic;
     event.cue = !event.is_grace() && (node.child("cue") || attribute_of(node.child("type"), "size") == "cue");
+    if (rest && !node.child("beam")) event.beams_to_next = -1;
     for (const Node beam : node.children("beam")) {
       const std::string_view role = trim(beam.child_value());
       event.beams_to_next += role == "begin" || role == "continue";
@@ -204,16 +211,7 @@ class PartReader {
   }
 
   void read_notations(Node notations, Event& event) {
-    for (int i = 0; i < kMarkCount; ++i) {
-      const auto [group, name] = musicxml::kMarks[i];
-      if (!group && notations.child(name)) event.marks.set(i);
-      if (!group) continue;
-      for (const Node holder : notations.children(group)) event.marks[i] = event.marks[i] || holder.child(name);
-      if (static_cast<Mark>(i) == Mark::roll)
-        event.marks[i] = event.marks[i] && text_of(notations.child(group), name) == "roll";
-    }
-    if (const Node tremolo = notations.child("ornaments").child("tremolo"))
-      event.tremolo_strokes = bounded(tremolo, 3, 0, 8);
+    read_marks(notations, event);
     for (const Node tuplet : notations.children("tuplet")) {
       const bool start = attribute_of(tuplet, "type") == "start";
       (start ? event.tuplet_start : event.tuplet_stop) = true;
@@ -228,7 +226,7 @@ class PartReader {
       const auto open = open_slurs_.find(number);
       const bool closes =
           open != open_slurs_.end() && open->second.started != start && (!start || open->second.bar == bar_index());
-      const int id = closes ? open->second.id : ++slurs_;
+      const int id = closes ? open->second.id : ++reading_.slurs;
       if (closes) open_slurs_.erase(open);
       if (!closes) open_slurs_[number] = {id, start, bar_index()};
       (start ? event.slur_starts : event.slur_stops).push_back(id);
@@ -245,17 +243,12 @@ class PartReader {
         if (only == 0 || only == s + 1) staff(s).key = std::clamp(key.child("fifths").text().as_int(), -7, 7);
       }
     }
-    if (const Node time = node.child("time"); time.child("beats")) {
-      using enum Meter::Sign;
-      int beats = 0;
-      for (const std::string_view term : split(text_of(time, "beats"), '+')) {
-        beats += std::clamp(leading_int(term).value_or(0), 0, 1 << 12);
-      }
-      const std::string_view symbol = attribute_of(time, "symbol");
-      const Meter::Sign sign = symbol == "common" ? common : symbol == "cut" ? cut : numbers;
-      meter_ = checked_meter(beats, time.child("beat-type").text().as_int(),
-                             attribute_of(time, "print-object") == "no" ? hidden : sign);
-      bar_->meter = meter_;
+    if (const std::optional<Meter> meter = read_time(node.child("time"))) bar_->meter = meter_ = *meter;
+    if (const Node transpose = node.child("transpose")) {
+      const int semitones =
+          bounded(transpose.child("chromatic"), 0, -60, 60) + 12 * bounded(transpose.child("octave-change"), 0, -5, 5);
+      if (bar_index() == 0) part_.transposition = std::clamp(semitones, -60, 60);
+      if (semitones != part_.transposition) score_.left_out.insert("changes of transposition");
     }
     for (const Node clef : node.children("clef")) {
       const std::string_view name = text_of(clef, "sign");
@@ -264,20 +257,63 @@ class PartReader {
       staff(std::clamp(clef.attribute("number").as_int(1), 1, staves_) - 1)
           .clefs.push_back({now_, {sign, line, bounded(clef.child("clef-octave-change"), 0, -3, 3)}});
     }
-    if (const Node rest = node.child("measure-style").child("multiple-rest"))
-      bar_->multi_rest = bounded(rest, 0, 0, 9999);
+    for (const Node style : node.children("measure-style")) {
+      if (const Node rest = style.child("multiple-rest")) bar_->multi_rest = bounded(rest, 0, 0, kMostBarRests);
+      const Node repeat = style.child("measure-repeat");
+      for (int s = 0, only = style.attribute("number").as_int(); repeat && s < staves_; ++s) {
+        if (only == 0 || only == s + 1)
+          repeats_[s] = attribute_of(repeat, "type") == "stop" ? 0 : bounded(repeat, 1, 1, kMostBarRests);
+      }
+    }
+  }
+
+  // Some programs write the repeated notes under the sign, and others rests.
+  void repeat_bars(int index) {
+    StaffBar& target = staff(index);
+    const int back = repeats_[index];
+    if (back == 0 || back > bar_index()) return;
+    if (back <= 2) target.repeats = back;
+    for (const Voice& voice : target.voices) {
+      if (!std::ranges::all_of(voice, &Event::is_rest)) return;
+    }
+    target.voices = bar_[-back].staves[first_staff_ + index].voices;
+    for (Voice& voice : target.voices) {
+      for (Event& event : voice) {
+        event.slur_starts = event.slur_stops = {};
+        event.lyrics.clear();
+        event.other_marks.clear();
+        if ((reading_.repeated_notes += 1 + event.notes.size()) > kMostStaffBars)
+          throw Error("Bar repeats stand for too many notes.");
+        length_ = std::max(length_, event.end());
+      }
+    }
+  }
+
+  void read_chord_symbol(Node node) {
+    Direction chord = read_harmony(node);
+    const int offset = std::clamp(node.child("offset").text().as_int(), -(1 << 20), 1 << 20);
+    chord.onset = std::max(Fraction(), now_ + Fraction(offset, 4) / divisions_);
+    staff(staff_of(node)).directions.push_back(std::move(chord));
+  }
+
+  // A tempo counts from the start of its bar.
+  void set_tempo(const std::optional<Tempo>& tempo) {
+    if (tempo && (!bar_->tempo || (tempo->shown && !bar_->tempo->shown))) bar_->tempo = tempo;
   }
 
   void read_direction(Node node) {
     using enum Direction::Kind;
     StaffBar& target = staff(staff_of(node));
     const auto add = [&](Direction::Kind kind, std::string_view text = {}) {
-      target.directions.push_back({now_, kind, std::string(text), attribute_of(node, "placement") == "above"});
+      target.directions.push_back({now_, kind, plain_text(text), attribute_of(node, "placement") == "above"});
     };
+    set_tempo(read_tempo({}, node.child("sound")));
     for (const Node holder : node.children("direction-type")) {
       for (const Node item : holder.children()) {
         const std::string_view name = item.name(), type = attribute_of(item, "type");
         if (name == "words") add(words, trim(item.child_value()));
+        if (name == "rehearsal" && !trim(item.child_value()).empty()) add(rehearsal, trim(item.child_value()));
+        if (name == "metronome") set_tempo(read_tempo(item, {}));
         if (name == "segno" || name == "coda") add(name == "segno" ? segno : coda);
         if (name == "wedge" && type != "continue") {
           add(type == "stop" ? hairpin_end : type == "crescendo" ? crescendo : diminuendo);
@@ -304,7 +340,12 @@ class PartReader {
     } else if (attribute_of(node, "location") != "left") {
       bar_->barline = static_cast<Barline>(index_in(musicxml::kBarStyles, text_of(node, "bar-style")).value_or(0));
     }
-    if (attribute_of(ending, "type") == "start") ending_ = std::clamp(ending.attribute("number").as_int(), 1, 9);
+    if (attribute_of(ending, "type") == "start") {
+      ending_.clear();
+      for (const std::string_view number : split(attribute_of(ending, "number"), ','))
+        ending_.insert(std::clamp(leading_int(trim(number)).value_or(1), 1, kMostEndings));
+      if (ending_.empty()) ending_.insert(1);
+    }
     return ending && attribute_of(ending, "type") != "start";
   }
 
@@ -314,14 +355,17 @@ class PartReader {
     std::ptrdiff_t bar = 0;
   };
 
+  Reading& reading_;
   Score& score_;
+  Part& part_;
   int first_staff_;
   int staves_;
-  int& slurs_;
+  std::vector<int> repeats_;  // By staff: how many bars back its sign points.
   Bar* bar_ = nullptr;
-  Fraction now_;
+  Node element_;
+  Fraction now_, length_;
   int divisions_ = 1;
-  int ending_ = 0;
+  std::set<int> ending_;
   Meter meter_;
   std::vector<Pending> pending_;
   std::map<int, OpenSlur> open_slurs_;
@@ -329,23 +373,22 @@ class PartReader {
 
 }  // namespace
 
-Score read_musicxml(std::string_view text) {
+Score read_musicxml(std::string_view text, Findings* findings) {
+  Reading reading{{}, LineCounter(text), findings};
   pugi::xml_document document;
   if (const pugi::xml_parse_result result = document.load_buffer(text.data(), text.size()); !result) {
-    const auto line = 1 + std::ranges::count(text.substr(0, result.offset), '\n');
-    throw Error(concat("line ", line, ": This is not well-formed XML (", result.description(), ")."));
+    throw Error(concat("line ", reading.lines.line_at(result.offset), ": This is not well-formed XML (",
+                       result.description(), ")."));
   }
   const Node root = document.child("score-partwise");
   if (!root.child("part")) throw Error("There is no <score-partwise> with a <part>.");
-  Score score;
-  score.title = root.child("work").child("work-title") ? text_of(root.child("work"), "work-title")
-                                                       : text_of(root, "movement-title");
-  score.composer =
-      trim(root.child("identification").find_child_by_attribute("creator", "type", "composer").child_value());
+  Score& score = reading.score;
+  read_credits(root, score);
   for (const Node node : root.children("part")) {
     const Node entry =
         root.child("part-list").find_child_by_attribute("score-part", "id", node.attribute("id").value());
-    Part part{std::string(text_of(entry, "part-name"))};
+    Part part{plain_text(text_of(entry, "part-name"))};
+    part.program = std::clamp(entry.child("midi-instrument").child("midi-program").text().as_int(), 0, 128);
     for (const Node measure : node.children("measure")) {
       for (const Node attributes : measure.children("attributes")) {
         part.staves = std::max(part.staves, bounded(attributes.child("staves"), 1, 0, kMostStaves));
@@ -354,9 +397,9 @@ Score read_musicxml(std::string_view text) {
     score.parts.push_back(std::move(part));
     check_staff_count(score.staff_count());
   }
-  int index = 0, first_staff = 0, slurs = 0;
+  int index = 0, first_staff = 0;
   for (const Node node : root.children("part")) {
-    PartReader(score, first_staff, score.parts[index].staves, slurs).read(node);
+    PartReader(reading, score.parts[index], first_staff).read(node);
     first_staff += score.parts[index++].staves;
   }
   Meter meter;
@@ -364,10 +407,9 @@ Score read_musicxml(std::string_view text) {
     meter = bar.meter.value_or(meter);
     if (bar.length == 0) bar.length = meter.length();
   }
-  Omissions omissions(score.left_out);
-  document.traverse(omissions);
+  score.left_out.merge(omissions_in(root));
   normalize(score);
-  return score;
+  return std::move(score);
 }
 
 }  // namespace primavista

@@ -8,6 +8,7 @@
 #include "formats/chord_symbols.h"
 #include "formats/musicxml.h"
 #include "formats/text.h"
+#include "score/bar_numbers.h"
 #include "score/rhythm.h"
 #include "score/walk.h"
 
@@ -92,12 +93,12 @@ void write_harmony(Node harmony, const ChordSymbol& chord) {
   }
 }
 
-void write_identification(Node node, const Score& score) {
-  if (!score.composer.empty()) with(add(node, "creator", score.composer), "type", "composer");
+void write_identification(Node node, const std::string& composer, std::span<const Remark> remarks) {
+  if (!composer.empty()) with(add(node, "creator", composer), "type", "composer");
   Node others = node.append_child("miscellaneous");
   const Node encoding = node.insert_child_before("encoding", others);
   add(encoding, "software", "primavista");
-  for (const Remark& remark : score.remarks) {
+  for (const Remark& remark : remarks) {
     const auto* const creator = std::ranges::find(musicxml::kCreators, remark.key, [](auto c) { return c.first; });
     if (creator != musicxml::kCreators.end()) {
       node.insert_move_before(with(add(node, "creator", remark.text), "type", creator->second),
@@ -123,14 +124,12 @@ class PartWriter {
         repeats_(staves_) {}
 
   void write(Node part, std::int64_t common) {
-    Meter meter;
-    int number = 1;
+    if (score_.bars.empty()) with(part.append_child("measure"), "number", 1);
     for (index_ = 0; index_ < count_of(score_.bars); ++index_) {
       const Bar& bar = score_.bars[index_];
-      meter = bar.meter.value_or(meter);
-      const bool pickup = index_ == 0 && bar.length < meter.length() && score_.bars.size() > 1;
-      measure_ = with(part.append_child("measure"), "number", pickup ? 0 : number++);
-      if (pickup) with(measure_, "implicit", "yes");
+      const int number = first_bar_number(score_) + index_;
+      measure_ = with(part.append_child("measure"), "number", number);
+      if (number == 0) with(measure_, "implicit", "yes");
       if (bar.new_system || bar.new_page)
         with(measure_.append_child("print"), bar.new_page ? "new-page" : "new-system", "yes");
       if (bar.doubtful)
@@ -264,6 +263,8 @@ class PartWriter {
     for (int v = 0; v < std::max(1, count_of(content.voices)); ++v) {
       const int number = v < 4 ? 4 * staff + v + 1 : 4 * staves_ + staves_ * (v - 4) + staff + 1;
       Fraction end;
+      const std::vector<Beams> beams =
+          v < count_of(content.voices) && !for_engraver_ ? beams_over_rests(content.voices[v]) : std::vector<Beams>();
       for (int i = 0; v < count_of(content.voices) && i < count_of(content.voices[v]); ++i) {
         const Event& event = content.voices[v][i];
         if (event.onset > end) {
@@ -273,7 +274,8 @@ class PartWriter {
         }
         write_signs_until(event.onset);
         move_to(event.onset);
-        write_event(content.voices[v], {index_, first_staff_ + staff, v, i}, number);
+        write_event(event, for_engraver_ ? beams_at(content.voices[v], i) : beams[i],
+                    {index_, first_staff_ + staff, v, i}, number);
         end = event.end();
       }
       if (v == 0 && end < bar.length) {
@@ -375,15 +377,15 @@ class PartWriter {
     now_ += length;
   }
 
-  void write_event(const Voice& voice, Place place, int voice_number) {
-    const Event& event = voice[place.index];
+  void write_event(const Event& event, const Beams& beams, Place place, int voice_number) {
     for (int i = 0; i < std::max(1, count_of(event.notes)); ++i) {
       const Note note = event.is_rest() ? Note() : event.notes[i];
       Node node = measure_.append_child("note");
       if (for_engraver_)
         with(node, "id", concat('n', place.bar, '_', place.staff, '_', place.voice, '_', place.index, '_', i));
       if (event.hidden) with(node, "print-object", "no");
-      if (event.is_grace()) with(node.append_child("grace"), "slash", event.grace == Grace::slashed ? "yes" : "no");
+      if (event.is_grace()) node.append_child("grace");
+      if (event.grace == Grace::slashed) with(node.child("grace"), "slash", "yes");
       if (i > 0) node.append_child("chord");
       const Node head = node.append_child(event.is_rest() ? "rest" : "pitch");
       if (event.bar_rest) with(head, "measure", "yes");
@@ -404,7 +406,7 @@ class PartWriter {
       if (!event.is_rest() && event.stem != Stem::automatic) add(node, "stem", event.stem == Stem::up ? "up" : "down");
       if (note.head != HeadShape::oval) add(node, "notehead", musicxml::kHeads[static_cast<std::size_t>(note.head)]);
       if (staves_ > 1) add(node, "staff", std::clamp(place.staff - first_staff_ + note.staff_shift + 1, 1, staves_));
-      if (i == 0) write_beams(node, beams_at(voice, place.index));
+      if (i == 0) write_beams(node, beams);
       Node notations = node.append_child("notations");
       if (note.tie_stop) with(notations.append_child("tied"), "type", "stop");
       if (note.tie_start) with(notations.append_child("tied"), "type", "start");
@@ -417,7 +419,7 @@ class PartWriter {
   }
 
   static void write_beams(Node note, const Beams& beams) {
-    for (int level = 1; level <= std::max(beams.before, beams.after) + beams.hooks; ++level) {
+    for (int level = 1; level <= std::min(8, std::max(beams.before, beams.after) + beams.hooks); ++level) {
       const bool before = level <= beams.before, after = level <= beams.after;
       const char* hook = beams.hooks_forward ? "forward hook" : "backward hook";
       with(add(note, "beam", before && after ? "continue" : before ? "end" : after ? "begin" : hook), "number", level);
@@ -504,7 +506,8 @@ std::string write_musicxml(const Score& score, bool for_engraver) {
                  R"("http://www.musicxml.org/dtds/partwise.dtd")");
   Node root = with(document.append_child("score-partwise"), "version", "4.0");
   if (!score.title.empty()) add(root.append_child("work"), "work-title", score.title);
-  write_identification(root.append_child("identification"), score);
+  write_identification(root.append_child("identification"), score.composer,
+                       std::span(score.remarks).first(for_engraver ? 0 : score.remarks.size()));
   Node list = root.append_child("part-list");
   const std::int64_t divisions = common_divisions(score);
   int first_staff = 0, number = 0;

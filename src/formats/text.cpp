@@ -32,6 +32,8 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
+bool is_utf8(std::string_view bytes) { return pugi::as_utf8(pugi::as_wide(std::string(bytes))) == bytes; }
+
 std::string lower_case(std::string_view text) {
   std::string lower(text);
   std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });
@@ -41,8 +43,8 @@ std::string lower_case(std::string_view text) {
 std::string utf8_of(char32_t code) { return pugi::as_utf8(std::wstring(1, static_cast<wchar_t>(code))); }
 
 std::string plain_text(std::string_view bytes) {
-  std::wstring text = pugi::as_wide(std::string(bytes));
-  if (pugi::as_utf8(text) != bytes) text.assign(bytes.begin(), bytes.end());
+  if (std::ranges::all_of(bytes, [](unsigned char c) { return c >= ' ' && c < 0x80; })) return std::string(bytes);
+  std::wstring text = is_utf8(bytes) ? pugi::as_wide(std::string(bytes)) : std::wstring(bytes.begin(), bytes.end());
   for (wchar_t& c : text) {
     if (c < 0) c &= 0xFF;
     if (c < ' ' || (c >= 0xD800 && c < 0xE000) || c == 0xFFFE || c == 0xFFFF || c > 0x10FFFF) c = ' ';

@@ -35,6 +35,7 @@ inline bool take(std::string_view& text, std::string_view prefix) {
 // Removes the first line and its ending, which may be LF, CRLF or CR.
 std::string_view take_line(std::string_view& text);
 
+bool is_utf8(std::string_view bytes);
 std::string lower_case(std::string_view text);
 std::string utf8_of(char32_t code);
 

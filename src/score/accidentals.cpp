@@ -45,6 +45,13 @@ Accidental accidental_for(int alter) {
   return std::array{double_flat, flat, natural, sharp, double_sharp}[std::clamp(alter, -2, 2) + 2];
 }
 
+Pitch respelled(Pitch pitch, int most) {
+  for (const int midi = pitch.midi(); std::abs(pitch.alter) > most; pitch.alter += midi - pitch.midi()) {
+    pitch.degree += pitch.alter > 0 ? 1 : -1;
+  }
+  return pitch;
+}
+
 void print_accidentals(Score& score) {
   for_each_note_in_context(score, [](Note& note, int implied) {
     if (note.pitch.alter != implied || note.accidental != Accidental::none) {

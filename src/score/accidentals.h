@@ -10,6 +10,9 @@ int key_alter(int key, int step);
 
 Accidental accidental_for(int alter);
 
+// The same sound, with no more than `most` sharps or flats.
+Pitch respelled(Pitch pitch, int most);
+
 // Prints the accidentals that the pitches need. Those already printed stay, respelled to fit their pitch.
 void print_accidentals(Score& score);
 

@@ -14,15 +14,37 @@ namespace {
 // the stems of the others.
 void order_voices(std::vector<Voice>& voices) {
   std::erase_if(voices, [](const Voice& voice) { return voice.empty(); });
-  std::ranges::stable_sort(voices, std::greater(), [](const Voice& voice) {
+  const auto height = [](const Voice& voice) {
     int up = 0, degrees = 0, notes = 0;
     for (const Event& event : voice) {
       if (!event.is_grace() && !event.is_rest()) up += (event.stem == Stem::up) - (event.stem == Stem::down);
       for (const Note& note : event.notes) degrees += note.pitch.degree;
       notes += count_of(event.notes);
     }
-    return std::pair((up > 0) - (up < 0), Fraction(degrees, std::max(notes, 1)));
+    return std::pair((up > 0) - (up < 0), static_cast<double>(degrees) / std::max(notes, 1));
+  };
+  const auto comes_first = [](const Event& a, const Event& b) {
+    const auto signs = [](const Event& e) {
+      return std::tuple(e.onset, e.length, e.marks.to_ulong(), e.slur_starts.size(), e.slur_stops.size(), e.hidden,
+                        e.cue);
+    };
+    const auto sound = [](const Note& note) {
+      return std::tuple(note.pitch, note.tie_start, note.tie_stop, note.accidental);
+    };
+    return signs(a) != signs(b) ? signs(a) < signs(b)
+                                : std::ranges::lexicographical_compare(b.notes, a.notes, {}, sound, sound);
+  };
+  std::ranges::stable_sort(voices, [&](const Voice& a, const Voice& b) {
+    return height(a) != height(b) ? height(a) > height(b) : std::ranges::lexicographical_compare(a, b, comes_first);
   });
+}
+
+void order_signs(Event& event) {
+  std::ranges::stable_sort(event.notes, {},
+                           [](const Note& note) { return std::tuple(note.pitch, note.tie_start, note.tie_stop); });
+  std::ranges::stable_sort(event.lyrics, {}, &Syllable::verse);
+  std::ranges::sort(event.other_marks);
+  if (event.has(Mark::up_bow)) event.marks.reset(static_cast<std::size_t>(Mark::down_bow));
 }
 
 bool tuplets_are_paired(const Voice& voice) {
@@ -95,7 +117,65 @@ void drop_loose_hairpins(Score& score, int staff) {
 
 }  // namespace
 
+void order_directions(std::vector<Direction>& directions) {
+  using enum Direction::Kind;
+  std::ranges::stable_sort(directions, {}, &Direction::onset);
+  std::vector<std::pair<std::tuple<Fraction, int, bool>, Direction>> ranked;
+  std::optional<Fraction> last_start;
+  for (Direction& direction : directions) {
+    const Direction::Kind kind = direction.kind;
+    if (kind == crescendo || kind == diminuendo) last_start = direction.onset;
+    const Direction::Kind family = kind == diminuendo || kind == hairpin_end ? crescendo
+                                   : kind == pedal_up                        ? pedal_down
+                                                                             : kind;
+    const bool first = kind == rehearsal || (kind == hairpin_end && last_start != direction.onset);
+    const std::tuple rank(direction.onset,
+                          first                  ? -static_cast<int>(kind)
+                          : kind == chord_symbol ? -1
+                                                 : static_cast<int>(family),
+                          kind == words && !direction.above);
+    ranked.emplace_back(rank, std::move(direction));
+  }
+  std::ranges::stable_sort(ranked, {}, [](const auto& entry) { return entry.first; });
+  std::ranges::transform(ranked, directions.begin(), [](auto& entry) { return std::move(entry.second); });
+}
+
+void reduce(Score& score) {
+  score = {"", "", std::move(score.parts), std::move(score.bars), std::move(score.left_out)};
+  for (Part& part : score.parts) part = {"", part.staves};
+  for (Bar& bar : score.bars) {
+    bar.ending = 0;
+    bar.further_endings.clear();
+    bar.tempo.reset();
+    bar.new_system = bar.new_page = bar.doubtful = false;
+    if (bar.barline == Barline::final && &bar != &score.bars.back()) bar.barline = Barline::single;
+    for (StaffBar& staff : bar.staves) {
+      staff.directions.clear();
+      staff.repeats = 0;
+    }
+  }
+  for_each_event(score, [](Event& event, Place) {
+    using enum Mark;
+    for (const Mark mark : {staccato, accent, marcato, tenuto, turn, inverted_turn, roll})
+      event.marks.reset(static_cast<std::size_t>(mark));
+    if (event.is_rest()) event.marks.reset();
+    event.stem = Stem::automatic;
+    event.cue = event.hidden = false;
+    event.tuplet_shown = true;
+    event.tremolo_strokes = 0;
+    event.lyrics.clear();
+    event.other_marks.clear();
+    for (std::vector<int>* ends : {&event.slur_starts, &event.slur_stops})
+      ends->resize(std::min<std::size_t>(ends->size(), event.is_rest() ? 0 : 2));
+    for (Note& note : event.notes)
+      note = {note.pitch, note.accidental == Accidental::natural ? note.accidental : Accidental::none, note.tie_start,
+              note.tie_stop};
+  });
+  normalize(score);
+}
+
 void normalize(Score& score) {
+  for_each_event(score, [](Event& event, Place) { order_signs(event); });
   for (Bar& bar : score.bars) {
     for (StaffBar& staff : bar.staves) order_voices(staff.voices);
   }
@@ -105,7 +185,6 @@ void normalize(Score& score) {
   for_each_voice(score, [&](Voice& voice, Place place) {
     const auto [top, bottom] = part_spans[place.staff];
     for (Event& event : voice) {
-      std::ranges::stable_sort(event.notes, {}, &Note::pitch);
       for (Note& note : event.notes)
         note.staff_shift = std::clamp(place.staff + note.staff_shift, top, bottom) - place.staff;
     }
@@ -118,6 +197,7 @@ void normalize(Score& score) {
     settle_changes<Clef>(score, staff, &StaffBar::clefs, std::nullopt);
     settle_changes<int>(score, staff, &StaffBar::octave_lines, 0);
     drop_loose_hairpins(score, staff);
+    for (Bar& bar : score.bars) order_directions(bar.staves[staff].directions);
   }
 }
 

@@ -9,6 +9,12 @@ namespace primavista {
 // tuplet, slur and hairpin has both its ends.
 void normalize(Score& score);
 
+// By time, and at one time by kind. A hairpin that ends goes first.
+void order_directions(std::vector<Direction>& directions);
+
+// Leaves what Transcoda's targets hold: no words, dynamics, pedal marks, staccatos, accents, stems or line breaks.
+void reduce(Score& score);
+
 // Removes each tie that does not join two notes of one pitch, the second starting as the first ends.
 void drop_loose_ties(Score& score);
 

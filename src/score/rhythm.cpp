@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "base/numbers.h"
 
@@ -138,10 +139,67 @@ void group_tuplets(Voice& voice) {
 void trim_beams(Voice& voice) {
   for (int i = 0; i < count_of(voice); ++i) {
     Event& event = voice[i];
-    const int next = event.is_rest() ? -1 : beam_neighbour(voice, i, 1);
+    if (event.is_rest()) continue;
+    const int next = beam_neighbour(voice, i, 1);
     const int most = next < 0 ? 0 : std::min(event.value.flags(), voice[next].value.flags());
     event.beams_to_next = std::clamp(event.beams_to_next, 0, most);
   }
+  for (const int sign : {-1, 1}) {
+    int reach = 0;  // The beams that could come from the note on this side.
+    for (int k = 0; k < count_of(voice); ++k) {
+      Event& event = voice[sign < 0 ? k : count_of(voice) - 1 - k];
+      if (event.is_grace()) continue;
+      const int wanted = sign * event.beams_to_next;
+      if (event.is_rest() && wanted > 0) event.beams_to_next = sign * std::min({wanted, reach, event.value.flags()});
+      reach = event.is_rest() ? wanted > 0 && event.beams_to_next != 0 ? event.value.flags() : 0 : event.value.flags();
+    }
+  }
+}
+
+void settle_beams_over_rests(Voice& voice) {
+  Event* note = nullptr;      // The last of the open beam.
+  std::vector<Event*> rests;  // Since that note.
+  int open = 0;
+  const auto close = [&] {
+    int reaching = note ? std::exchange(note->beams_to_next, 0) : 0;
+    for (Event* rest : rests) reaching = std::exchange(rest->beams_to_next, note ? -reaching : 0);
+    note = nullptr;
+    rests.clear();
+  };
+  for (Event& event : voice) {
+    if (event.is_grace()) continue;
+    if (open == 0) close();
+    if (event.beams_to_next < 0) event.beams_to_next = note ? open : 0;
+    open = event.beams_to_next;
+    if (event.is_rest()) {
+      rests.push_back(&event);
+      continue;
+    }
+    for (Event* rest : rests) {
+      if (note) note->beams_to_next = std::min(note->beams_to_next, std::exchange(rest->beams_to_next, 0));
+    }
+    note = &event;
+    rests.clear();
+  }
+  close();
+}
+
+std::vector<Beams> beams_over_rests(const Voice& voice) {
+  Voice as_notes;
+  if (std::ranges::any_of(voice, [](const Event& event) { return event.is_rest() && event.beams_to_next != 0; })) {
+    as_notes = voice;
+    Event* before = nullptr;
+    for (Event& event : as_notes) {
+      if (event.is_grace() || (event.is_rest() && event.beams_to_next == 0)) continue;
+      if (event.is_rest()) event.notes.emplace_back();
+      if (before && event.beams_to_next < 0) before->beams_to_next = -event.beams_to_next;
+      before = &event;
+    }
+    trim_beams(as_notes);
+  }
+  std::vector<Beams> beams(voice.size());
+  for (int i = 0; i < count_of(voice); ++i) beams[i] = beams_at(as_notes.empty() ? voice : as_notes, i);
+  return beams;
 }
 
 void beam_by_beat(Voice& voice, Fraction beat) {
@@ -152,7 +210,7 @@ void beam_by_beat(Voice& voice, Fraction beat) {
   for (int i = 0; i < count_of(voice); ++i) {
     const int next = beam_neighbour(voice, i, 1);
     const bool joined = next >= 0 && voice[next].onset == voice[i].end() && beat_of(voice[next]) == beat_of(voice[i]);
-    voice[i].beams_to_next = joined ? kShortestValue : 0;
+    voice[i].beams_to_next = joined && !voice[i].is_rest() ? kShortestValue : 0;
   }
   trim_beams(voice);
 }

@@ -51,4 +51,12 @@ struct Beams {
 };
 Beams beams_at(const Voice& voice, int index);
 
+// A rest within a beam needs no mark. One that a beam starts on has a positive `beams_to_next`, and one that it ends on
+// a negative one: the beams that reach it. beams_at() passes over both; this gives each event's beams with them.
+std::vector<Beams> beams_over_rests(const Voice& voice);
+
+// Brings a voice to that form from the files' own, where `beams_to_next` leads to the next note or rest, and is
+// negative on a rest that says nothing about beams.
+void settle_beams_over_rests(Voice& voice);
+
 }  // namespace primavista

@@ -26,6 +26,8 @@ class SlurPairer {
     }
   }
 
+  int open_on(int staff) { return static_cast<int>(open_[staff].size()); }
+
   // Gives up on slurs that were already open at the previous call. Call it at each system: a slur whose end was
   // missed would otherwise claim a stray one, pages later.
   void expire() {
