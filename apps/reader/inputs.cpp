@@ -39,12 +39,18 @@ void add_folder(const fs::path& folder, const fs::path& below, std::vector<Input
     if (!name.string().starts_with('.')) entries[{sorting_key(name.stem().string()), name}] = entry;
   }
   if (error) inputs.push_back({folder, below});  // Reading it will say why.
+  std::map<fs::path, std::vector<std::size_t>> stems;
   for (const auto& [key, entry] : entries) {
     if (entry.is_directory(error)) {
       if (!entry.is_symlink(error)) add_folder(entry.path(), below / key.second, inputs);
     } else if (!entry.is_other(error) && is_page(entry.path())) {
+      stems[key.second.stem()].push_back(inputs.size());
       inputs.push_back({entry.path(), below / key.second.stem()});
     }
+  }
+  for (const auto& [stem, twins] : stems) {
+    if (twins.size() == 1) continue;
+    for (const std::size_t twin : twins) inputs[twin].name = below / inputs[twin].path.filename();
   }
 }
 

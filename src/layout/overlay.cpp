@@ -4,9 +4,8 @@
 
 namespace primavista {
 
-Grid<std::array<std::uint8_t, 3>> draw_layout(const InkPage& page, const Layout& layout) {
-  using Colour = std::array<std::uint8_t, 3>;
-  Grid<Colour> picture(page.ink.width, page.ink.height);
+Picture draw_layout(const InkPage& page, const Layout& layout) {
+  Picture picture(page.ink.width, page.ink.height);
   std::ranges::transform(page.ink.values, picture.values.begin(), [](std::uint8_t ink) {
     const auto grey = static_cast<std::uint8_t>(255 - ink);
     return Colour{grey, grey, grey};
@@ -35,6 +34,13 @@ Grid<std::array<std::uint8_t, 3>> draw_layout(const InkPage& page, const Layout&
     }
   }
   return picture;
+}
+
+Picture side_by_side(const Picture& left, const Picture& right) {
+  Picture both(left.width + right.width, std::max(left.height, right.height));
+  for (int y = 0; y < left.height; ++y) std::copy_n(left.row(y), left.width, both.row(y));
+  for (int y = 0; y < right.height; ++y) std::copy_n(right.row(y), right.width, both.row(y) + left.width);
+  return both;
 }
 
 }  // namespace primavista

@@ -2,9 +2,11 @@
 
 #include <array>
 #include <cmath>
+#include <span>
 
 #include "base/numbers.h"
 #include "layout/slices.h"
+#include "layout/staff_ends.h"
 
 namespace primavista {
 namespace {
@@ -12,8 +14,8 @@ namespace {
 using Knot = StaffCurve::Knot;
 
 // Against the page's commonest spacing: cue staves are smaller, and perspective changes the rest.
-constexpr std::array kSizes = {0.66F, 0.71F,  0.76F, 0.81F, 0.86F, 0.91F, 0.955F,
-                               1.F,   1.045F, 1.1F,  1.16F, 1.23F, 1.31F, 1.4F};
+constexpr std::array kSizes = {0.62F,  0.66F, 0.71F, 0.76F, 0.81F, 0.86F, 0.91F, 0.955F, 1.F,
+                               1.045F, 1.1F,  1.16F, 1.23F, 1.31F, 1.4F,  1.5F,  1.6F};
 constexpr float kBreakEven = 0.22F;  // A staff is followed through slices that fit at least this well, on average.
 constexpr float kLeastRuled = 0.42F;
 constexpr int kMostStaves = 80;
@@ -175,24 +177,6 @@ void settle(StaffCurve& staff, const Slices& slices) {
   }
 }
 
-// Walks outward from `x` for as long as most of the lines go on, over short gaps.
-float find_end(const InkPage& page, const StaffCurve& staff, float x, float direction, float line_strength) {
-  float end = x;
-  while (std::abs(x - end) < 1.2F * page.space_px) {
-    const Knot knot = staff.at(x);
-    int lines = 0, spaces = 0;
-    for (const float line : {-2.F, -1.F, 0.F, 1.F, 2.F}) {
-      const float y = knot.y + line * knot.space, near = 0.13F * knot.space;
-      lines += std::max({page.at(x, y - near), page.at(x, y), page.at(x, y + near)}) > 0.5F * line_strength;
-      spaces += page.at(x, y + knot.space / 2) > 0.5F * line_strength;
-    }
-    // Solid ink may be a barline, or the dark edge of a scan: it counts only if it touches the lines.
-    if (lines >= 4 && (spaces < 3 || std::abs(x - end) < 1.5F)) end = x;
-    x += direction;
-  }
-  return end;
-}
-
 // Pieces of one staff, which dense music or a gap has parted, become one again.
 void join_pieces(std::vector<StaffCurve>& staves) {
   std::ranges::sort(staves, {}, &StaffCurve::left);
@@ -201,8 +185,8 @@ void join_pieces(std::vector<StaffCurve>& staves) {
       StaffCurve &a = staves[i], &b = staves[j];
       const float x = (a.knots.back().x + b.knots.front().x) / 2;
       const Knot from = a.at(x), to = b.at(x);
-      if (a.knots.back().x >= b.knots.front().x || std::abs(from.y - to.y) > 0.7F * from.space ||
-          std::abs(from.space / to.space - 1) > 0.12F)
+      if (a.omitted != b.omitted || a.knots.back().x >= b.knots.front().x ||
+          std::abs(from.y - to.y) > 0.7F * from.space || std::abs(from.space / to.space - 1) > 0.12F)
         continue;
       a.knots.insert(a.knots.end(), b.knots.begin(), b.knots.end());
       a.right = std::max(a.right, b.right);
@@ -222,27 +206,77 @@ bool is_staff(const std::vector<Knot>& knots) {
   return spaces[spaces.size() * 3 / 4] < 1.2F * spaces[spaces.size() / 4];
 }
 
-// The share of a staff's length in which it is plainly ruled: at least four thin lines, each going on sideways.
+// The shares of a staff's length in which thin lines are plainly seen, each going on sideways.
 // Text, textures and a page on its side can fit a comb on average, but not point by point.
-float ruled_share(const InkPage& page, const StaffCurve& staff, float line_strength) {
+struct Ruling {
+  static constexpr int kMiddle = 5;
+  std::array<float, 2 * kMiddle + 1> lines = {};  // Its own five, and three more on each side.
+  float staff = 0;                                // At least four of the five.
+
+  // Of the lines around the middle one. Ledger lines have gaps, and do not count.
+  int line_count() const {
+    const float least = std::max(0.4F, 0.85F * std::ranges::min(std::span(lines).subspan(kMiddle - 1, 3)));
+    int count = 3;
+    for (const int side : {-1, 1}) {
+      for (int i = 2; i <= kMiddle && lines[kMiddle + side * i] > (i == 2 ? 0.12F : least); ++i) ++count;
+    }
+    return count;
+  }
+};
+
+Ruling ruling_of(const InkPage& page, const StaffCurve& staff, float line_strength) {
   constexpr int kColumns = 200;
-  int ruled = 0;
+  Ruling ruling;
   for (int column = 0; column < kColumns; ++column) {
     const float x = std::lerp(staff.left, staff.right, static_cast<float>(column) / kColumns),
                 space = staff.at(x).space;
-    std::array<bool, 5> lines = {true, true, true, true, true};
-    for (const float aside : {-0.3F, 0.F, 0.3F}) {
-      const Knot knot = staff.at(x + aside * space);
-      for (int line = 0; line < 5; ++line) {
-        const float y = knot.y + static_cast<float>(line - 2) * space, near = 0.12F * space;
+    const std::array knots = {staff.at(x - 0.3F * space), staff.at(x), staff.at(x + 0.3F * space)};
+    int own = 0;
+    for (int line = -Ruling::kMiddle; line <= Ruling::kMiddle; ++line) {
+      const bool seen = std::ranges::all_of(knots, [&](const Knot& knot) {
+        const float y = knot.y + static_cast<float>(line) * space, near = 0.12F * space;
         const float ink = std::max({page.at(knot.x, y - near), page.at(knot.x, y), page.at(knot.x, y + near)});
-        const float paper = std::min(page.at(knot.x, y - space / 2), page.at(knot.x, y + space / 2));
-        lines[line] = lines[line] && ink - paper > std::max(0.4F * line_strength, 0.4F * ink);
-      }
+        return ink > 0.4F * line_strength &&
+               ink - std::min(page.at(knot.x, y - space / 2), page.at(knot.x, y + space / 2)) >
+                   std::max(0.4F * line_strength, 0.4F * ink);
+      });
+      ruling.lines[Ruling::kMiddle + line] += seen ? 1.F / kColumns : 0;
+      own += seen && std::abs(line) <= 2;
     }
-    ruled += std::ranges::count(lines, true) >= 4;
+    ruling.staff += own >= 4 ? 1.F / kColumns : 0;
   }
-  return static_cast<float>(ruled) / kColumns;
+  return ruling;
+}
+
+// Fits the curve to its lines, and finds its ends from the knots that are at least so clear.
+Ruling complete(StaffCurve& staff, const InkPage& page, const Slices& slices, float line_strength, float clarity) {
+  settle(staff, slices);
+  const auto clear = [&](const Knot& knot) { return knot.weight > clarity; };
+  staff.left = find_end(page, staff, std::ranges::find_if(staff.knots, clear)->x, -1, line_strength);
+  staff.right =
+      find_end(page, staff, std::find_if(staff.knots.rbegin(), staff.knots.rend(), clear)->x, 1, line_strength);
+  return ruling_of(page, staff, line_strength);
+}
+
+// What a path that is no staff may hold: the four lines of a bass's tablature, or the short examples of a footnote.
+std::vector<StaffCurve> remains_of(const std::vector<Knot>& path, const InkPage& page, const Slices& slices,
+                                   float line_strength) {
+  constexpr float kFourLines = 0.28F, kClear = 0.5F;
+  if (std::ranges::count_if(path, [](const Knot& knot) { return knot.weight > kFourLines; }) >= 6) {
+    StaffCurve staff{path};
+    const Ruling ruling = complete(staff, page, slices, line_strength, kFourLines);
+    staff.omitted = Omission::Kind::tablature;
+    if (ruling.staff > kLeastRuled && ruling.line_count() == 4) return {staff};
+  }
+  std::vector<StaffCurve> scraps;
+  for (auto first = path.begin(), end = first; first != path.end(); first = end == first ? ++end : end) {
+    end = std::find_if(first, path.end(), [](const Knot& knot) { return knot.weight <= kClear; });
+    if (end - first < 2) continue;
+    StaffCurve scrap{{first, end}, 0, 0, Omission::Kind::aside};
+    const Ruling ruling = complete(scrap, page, slices, line_strength, kClear);
+    if (ruling.staff > kLeastRuled && ruling.line_count() == 5) scraps.push_back(std::move(scrap));
+  }
+  return scraps;
 }
 
 // A long run of high or low notes has ledger lines enough to pass for a staff. It lies against its own, longer one.
@@ -271,7 +305,7 @@ std::vector<StaffCurve> find_staves(const InkPage& page) {
   const Slices slices = slice_page(page);
   Fits fits = fit_combs(slices, page.space_px);
   Tracker tracker(slices, fits, page.space_px);
-  std::vector<StaffCurve> staves;
+  std::vector<StaffCurve> staves, remains;
   for (int attempt = 0; attempt < 2 * kMostStaves; ++attempt) {
     const std::vector<std::pair<int, int>> path = tracker.best_path();
     if (path.empty()) break;
@@ -283,17 +317,31 @@ std::vector<StaffCurve> find_staves(const InkPage& page) {
           {slices.centre_x(slice), static_cast<float>(y), fit > 0 ? fits.space.at(y, slice) : page.space_px, fit});
       tracker.forbid(slice, static_cast<float>(y), page.space_px / 2);
     }
-    if (!is_staff(staff.knots)) continue;
-    settle(staff, slices);
-    const auto clear = [](const Knot& knot) { return knot.weight > 0.4F; };
-    staff.left = find_end(page, staff, std::ranges::find_if(staff.knots, clear)->x, -1, fits.line_strength);
-    staff.right =
-        find_end(page, staff, std::find_if(staff.knots.rbegin(), staff.knots.rend(), clear)->x, 1, fits.line_strength);
-    if (ruled_share(page, staff, fits.line_strength) < kLeastRuled || is_ledger_run(staff, staves)) continue;
-    for (const auto& [slice, y] : path) tracker.forbid(slice, static_cast<float>(y), 5.5F * staff.centre().space);
+    const std::vector<Knot> knots = staff.knots;
+    const Ruling ruling = is_staff(knots) ? complete(staff, page, slices, fits.line_strength, 0.4F) : Ruling();
+    if (ruling.staff < kLeastRuled) {
+      std::ranges::move(remains_of(knots, page, slices, fits.line_strength), std::back_inserter(remains));
+      continue;
+    }
+    if (is_ledger_run(staff, staves)) continue;
+    // More lines than seven are those of writing paper.
+    if (ruling.line_count() == 6 || ruling.line_count() == 7) staff.omitted = Omission::Kind::tablature;
+    for (const auto& [slice, y] : path)
+      tracker.forbid(slice, static_cast<float>(y), (staff.omitted ? 4.5F : 5.5F) * staff.centre().space);
     staves.push_back(std::move(staff));
   }
   join_pieces(staves);
+  for (StaffCurve& staff : staves) {
+    for (const float direction : {-1.F, 1.F}) follow_bend(page, staff, direction, fits.line_strength);
+  }
+  for (StaffCurve& rest : remains) {
+    const Knot centre = rest.centre();
+    const auto is_near = [&](const StaffCurve& staff) {
+      return centre.x > staff.left - centre.space && centre.x < staff.right + centre.space &&
+             std::abs(staff.at(centre.x).y - centre.y) < 5 * centre.space;
+    };
+    if (std::ranges::none_of(staves, is_near) && !is_ledger_run(rest, staves)) staves.push_back(std::move(rest));
+  }
   std::ranges::sort(staves, {},
                     [&](const StaffCurve& staff) { return staff.centre().y - slices.slope * staff.centre().x; });
   return staves;

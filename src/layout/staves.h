@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "layout/ink.h"
+#include "primavista/reader.h"
 
 namespace primavista {
 
@@ -13,10 +14,14 @@ struct StaffCurve {
     float y = 0;  // Of the middle line.
     float space = 0;
     float weight = 0;  // How clearly the lines were seen here.
+    bool operator==(const Knot&) const = default;
   };
   std::vector<Knot> knots;  // From left to right; at least two.
   float left = 0;
   float right = 0;
+  std::optional<Omission::Kind> omitted = {};  // Why it is not to be read, if it is not.
+
+  bool operator==(const StaffCurve&) const = default;
 
   // Beyond its knots, the staff runs straight on.
   Knot at(float x) const;
@@ -24,7 +29,7 @@ struct StaffCurve {
   float slope() const { return (knots.back().y - knots.front().y) / (knots.back().x - knots.front().x); }
 };
 
-// Top first.
+// Top first. Tablature, and scraps of staff too short to follow, are among them as omitted.
 std::vector<StaffCurve> find_staves(const InkPage& page);
 
 }  // namespace primavista

@@ -3,6 +3,54 @@
 #include "symbols/vocabulary.h"
 
 namespace primavista {
+namespace {
+
+using Column = StripFrame::Column;
+
+// Fills kStripWidthStepPx columns of the strip, from two of `columns` each. Finding where the samples lie and mixing
+// them are loops of their own, which compilers vectorise.
+void sample(const InkPage& page, const Column* columns, float spread, int left, Image& strip) {
+  constexpr int kCount = 2 * kStripWidthStepPx;
+  const int stride = page.ink.width;
+  const auto right_edge = static_cast<float>(stride - 1), bottom_edge = static_cast<float>(page.ink.height - 1);
+  const std::uint8_t* ink = page.ink.values.data();
+  std::array<float, kCount> xs = {}, ys = {}, rights = {}, downs = {}, shares_x = {}, shares_y = {}, weights = {};
+  std::array<int, kCount> places = {}, uppers = {}, lowers = {};
+  for (int i = 0; i < kCount; ++i)
+    std::tie(xs[i], ys[i], rights[i], downs[i]) =
+        std::tie(columns[i].x, columns[i].y, columns[i].right_step, columns[i].down_step);
+  for (int row = 0; row < kStripHeightPx; ++row) {
+    std::array<float, kCount> sums = {};
+    for (const float offset : {-spread, spread}) {
+      const float rows = static_cast<float>(row) + 0.5F - kMiddleLinePx + offset;
+      for (int i = 0; i < kCount; ++i) {
+        const float x = xs[i] + rights[i] * rows, y = ys[i] + downs[i] * rows;
+        const bool inside = (x >= 0) & (y >= 0) & (x < right_edge) & (y < bottom_edge);
+        const int across = static_cast<int>(inside ? x : 0), down = static_cast<int>(inside ? y : 0);
+        places[i] = down * stride + across;
+        shares_x[i] = x - static_cast<float>(across);
+        shares_y[i] = y - static_cast<float>(down);
+        weights[i] = inside ? 0.25F : 0;
+      }
+      for (int i = 0; i < kCount; ++i) {
+        const std::uint8_t *upper = ink + places[i], *lower = upper + stride;
+        uppers[i] = upper[0] | upper[1] << 8;
+        lowers[i] = lower[0] | lower[1] << 8;
+      }
+      for (int i = 0; i < kCount; ++i) {
+        const auto mix = [&](int two) {
+          return static_cast<float>(two & 255) + shares_x[i] * static_cast<float>((two >> 8) - (two & 255));
+        };
+        sums[i] += weights[i] * (mix(uppers[i]) + shares_y[i] * (mix(lowers[i]) - mix(uppers[i])));
+      }
+    }
+    std::uint8_t* pixels = &strip.at(left, row);
+    for (std::size_t i = 0; i < kStripWidthStepPx; ++i)
+      pixels[i] = static_cast<std::uint8_t>(sums[2 * i] + sums[2 * i + 1]);
+  }
+}
+
+}  // namespace
 
 Strip cut_strip(const InkPage& page, const System& system, const Uprights& uprights, int staff) {
   constexpr float kMargin = 2.5F;
@@ -19,7 +67,6 @@ Strip cut_strip(const InkPage& page, const System& system, const Uprights& uprig
   const int width = (nearest((right - left) / step) / kStripWidthStepPx + 1) * kStripWidthStepPx;
   Strip strip{{width, kStripHeightPx}, own_space / space};
 
-  using Column = StripFrame::Column;
   const auto column_at = [&](float x) {
     const float along = left + step * x, lean = uprights.lean_at(along);
     const StaffCurve::Knot knot = curve.at(along + slip(curve, along));
@@ -36,18 +83,8 @@ Strip cut_strip(const InkPage& page, const System& system, const Uprights& uprig
   for (int x = 0; x < width; ++x) {
     for (const float offset : {-spread, spread}) columns.push_back(column_at(static_cast<float>(x) + 0.5F + offset));
   }
-  for (int y = 0; y < kStripHeightPx; ++y) {
-    const float above = static_cast<float>(y) + 0.5F - kMiddleLinePx - spread, below = above + 2 * spread;
-    const auto sample = [&](const Column& column, float rows) {
-      return page.at(column.x + column.right_step * rows, column.y + column.down_step * rows);
-    };
-    const Column* column = columns.data();
-    for (int x = 0; x < width; ++x, column += 2) {
-      const float sum =
-          sample(column[0], above) + sample(column[1], above) + sample(column[0], below) + sample(column[1], below);
-      strip.ink.at(x, y) = static_cast<std::uint8_t>(sum / 4);
-    }
-  }
+  for (int x = 0; x < width; x += kStripWidthStepPx)
+    sample(page, &columns[2 * static_cast<std::size_t>(x)], spread, x, strip.ink);
   return strip;
 }
 

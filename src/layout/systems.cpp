@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "base/numbers.h"
+#include "layout/braces.h"
 
 namespace primavista {
 namespace {
@@ -31,7 +32,7 @@ bool tied_at_left(const InkPage& page, const StaffCurve& upper, const StaffCurve
     }
     std::swap(crossed, next);
   }
-  return std::ranges::min(crossed) < 0.2F * static_cast<float>(bottom - top);
+  return std::ranges::min(crossed) < std::min(0.2F * static_cast<float>(bottom - top), 3.5F * space);
 }
 
 // How many straight lines run from the top of one staff to the bottom of the other, past their signatures.
@@ -65,12 +66,15 @@ std::vector<bool> find_asides(const InkPage& page, const std::vector<StaffCurve>
                               const std::vector<bool>& tied) {
   const float widest = width_of(std::ranges::max(staves, {}, width_of));
   const bool ensemble = 3 * std::ranges::count(tied, true) >= count_of(staves);
+  // Tablature may have set the page's spacing.
+  const float largest =
+      std::ranges::max(staves, {}, [](const StaffCurve& s) { return s.centre().space; }).centre().space;
   std::vector<bool> asides;
   for (std::size_t i = 0; i < staves.size(); ++i) {
     const bool above = i > 0 && tied[i - 1], below = tied[i];
     const float width = width_of(staves[i]),
                 beside = std::max(above ? width_of(staves[i - 1]) : 0, below ? width_of(staves[i + 1]) : 0);
-    const bool small = staves[i].centre().space < 0.87F * page.space_px;
+    const bool small = staves[i].centre().space < 0.87F * std::min(page.space_px, largest);
     asides.push_back(above || below ? (width < 0.6F * beside && small) || (small && width < 0.5F * widest)
                                     : (small && ensemble) || (width < 0.5F * widest && (small || ensemble)));
   }
@@ -79,8 +83,10 @@ std::vector<bool> find_asides(const InkPage& page, const std::vector<StaffCurve>
 
 }  // namespace
 
-Layout group_staves(const InkPage& page, const std::vector<StaffCurve>& staves) {
+Layout group_staves(const InkPage& page, const std::vector<StaffCurve>& found) {
   Layout layout;
+  std::vector<StaffCurve> staves;
+  for (const StaffCurve& staff : found) (staff.omitted ? layout.asides : staves).push_back(staff);
   if (staves.empty()) return layout;
   const auto link = [&](const StaffCurve& upper, const StaffCurve& lower) {
     int barlines = joined_barlines(page, upper, lower, 0);
@@ -103,7 +109,7 @@ Layout group_staves(const InkPage& page, const std::vector<StaffCurve>& staves) 
   const std::vector<bool> asides = find_asides(page, staves, tied);
   for (std::size_t i = 0; i < staves.size(); ++i) {
     if (asides[i]) {
-      layout.asides.push_back(staves[i]);
+      layout.asides.emplace_back(staves[i]).omitted = Omission::Kind::aside;
       continue;
     }
     bool continues = i > 0 && tied[i - 1], runs_through = i > 0 && joined[i - 1];
@@ -117,6 +123,7 @@ Layout group_staves(const InkPage& page, const std::vector<StaffCurve>& staves) 
     system.staves.push_back(staves[i]);
     system.joined.push_back(false);
   }
+  find_keyboards(page, layout.systems);
   return layout;
 }
 

@@ -1,5 +1,7 @@
 // Image files, through libvips.
 #include <fstream>
+#include <mutex>
+#include <shared_mutex>
 #include <vips/vips8>
 
 #include "base/files.h"
@@ -57,15 +59,26 @@ struct Source {
   }
 };
 
+// Calls use(false). If libvips's own TIFF loader lacks the layout of the tiles, use(true) is to take its other one.
 template <class Use>
 auto decoding(const std::string& name, const Use& use) {
+  // libvips has one error message for all threads, so what fails is tried again alone.
+  static std::shared_mutex mutex;
   start_vips();
   try {
-    return use();
+    const std::shared_lock together(mutex);
+    return use(false);
   } catch (const vips::VError&) {
-    const std::string cause = cause_of_failure();
-    vips_error_clear();
-    throw Error(concat("Cannot read ", name, ": ", cause));
+    const std::unique_lock alone(mutex);
+    for (bool planar = false;; planar = true) {
+      try {
+        vips_error_clear();
+        return use(planar);
+      } catch (const vips::VError&) {
+        if (planar || !contains(vips_error_buffer(), "separate planes"))
+          throw Error(concat("Cannot read ", name, ": ", cause_of_failure()));
+      }
+    }
   }
 }
 
@@ -107,10 +120,9 @@ ImageFile::ImageFile(const std::filesystem::path& path) : path_(path) {
   if (path == "-" || !std::filesystem::is_regular_file(path, ignored) || !std::ifstream(path))
     piped_ = read_file(path == "-" ? "/dev/stdin" : path);
   if (piped_ ? piped_->empty() : std::filesystem::is_empty(path, ignored)) throw refusal("it is empty.");
-  pages_ = decoding(name, [&] {
+  pages_ = decoding(name, [&](bool) {
     const Source source{path_, piped_};
     const char* loader = source.loader();
-    vips_error_clear();
     if (!loader) throw refusal("it is not an image or a PDF.");
     const vips::VImage first = source.page(0);
     const int pages = vips_image_get_n_pages(first.get_image());
@@ -129,9 +141,11 @@ std::string ImageFile::name_of(int page) const {
 }
 
 Image ImageFile::load(int page) const {
-  return decoding(name_of(page), [&] {
+  return decoding(name_of(page), [&](bool planar) {
     const Source source{path_, piped_};
-    vips::VImage image = source.page(page);
+    vips::VImage image = planar
+                             ? vips::VImage::magickload_source(source.open(), vips::VImage::option()->set("page", page))
+                             : source.page(page);
     if (contains(image.get_string(VIPS_META_LOADER), "pdf") && pdf_scale(image) != 1)
       image = source.page(page, kPdfDpi * pdf_scale(image));
     if (area_of(image) > kMostPixels) {
@@ -148,14 +162,13 @@ Image ImageFile::load(int page) const {
 
 bool is_image_file(const std::filesystem::path& path) {
   start_vips();
-  const char* loader = Source{path, std::nullopt}.loader();
-  vips_error_clear();
+  const char* loader = std::ifstream(path) ? Source{path, std::nullopt}.loader() : nullptr;
   return loader && !contains(loader, "Svg") && !contains(loader, "Magick");
 }
 
 std::string picture_of(const Image& image) {
   constexpr double kLongestPx = 2400;
-  return decoding("the image", [&] {
+  return decoding("the image", [&](bool) {
     const vips::VImage whole = wrapped(image.values.data(), image.width, image.height, 1);
     const double scale = std::min(1.0, kLongestPx / std::max(image.width, image.height));
     const std::string jpeg = bytes_of(whole.resize(scale).jpegsave_buffer(vips::VImage::option()->set("Q", 50)));

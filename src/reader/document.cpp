@@ -13,6 +13,8 @@
 namespace primavista {
 namespace {
 
+constexpr float kLeastSpacePx = 8.5F;
+
 std::string omission_warning(Omission::Kind kind, int count, const std::string& page) {
   constexpr std::array<std::pair<const char*, const char*>, 5> kWords = {{
       {"small or short", ", taken for ossias or footnotes."},
@@ -23,6 +25,18 @@ std::string omission_warning(Omission::Kind kind, int count, const std::string& 
   }};
   const auto [adjective, reason] = kWords[static_cast<std::size_t>(kind)];
   return concat("Left out ", count, " ", adjective, count == 1 ? " staff of " : " staves of ", page, reason);
+}
+
+// What to say of a page that gave no notes, and whether it may have had some.
+std::pair<std::string, bool> absence_of_music(const std::vector<Sheet>& sheets, const std::string& page) {
+  for (const Sheet& sheet : sheets) {
+    for (const Omission& omission : sheet.omissions) {
+      if (omission.kind != Omission::Kind::tablature && omission.kind != Omission::Kind::percussion) continue;
+      const char* kind = omission.kind == Omission::Kind::tablature ? "tablature" : "drum notation";
+      return {concat("No music found in ", page, ", only what looks like ", kind, ", which is not read."), true};
+    }
+  }
+  return {concat("No music found in ", page, "."), std::ranges::any_of(sheets, &Sheet::has_staves)};
 }
 
 }  // namespace
@@ -49,9 +63,17 @@ void Document::add_page(const Image& image, Page page, bool bound) {
   } catch (const Error& error) {
     return skip_page(page, concat("Cannot read ", page.name, ": ", error.what()));
   }
-  if (sheets.empty() && !bound) return skip_page(page, concat("No music found in ", page.name, "."));
-  if (sheets.empty()) result_.warnings.push_back(concat("No music found in ", page.name, "."));
-  if (!sheets.empty()) page.turns = sheets.front().frame.turns;
+  if (std::ranges::all_of(sheets, [](const Sheet& sheet) { return sheet.systems.empty(); })) {
+    const auto [message, lost] = absence_of_music(sheets, page.name);
+    (bound && !lost ? result_.warnings : result_.skipped).push_back(message);
+    result_.pages.push_back(std::move(page));
+    return;
+  }
+  page.turns = sheets.front().frame.turns;
+  if (sheets.front().space_px < kLeastSpacePx) {
+    result_.warnings.push_back(concat("Staff lines are only ", nearest(sheets.front().space_px), " pixels apart in ",
+                                      page.name, "; a finer scan would have fewer errors."));
+  }
   result_.pages.push_back(std::move(page));
   for (Sheet& sheet : sheets) {
     sheet.frame.page = number;

@@ -1,7 +1,9 @@
 #include "reader/page.h"
 
 #include "base/parallel.h"
+#include "layout/gutter.h"
 #include "layout/strips.h"
+#include "reader/regroup.h"
 
 namespace primavista {
 namespace {
@@ -39,20 +41,21 @@ std::vector<Reading> read_systems(const PageTools& tools, const InkPage& page, c
   return readings;
 }
 
-bool is_blank(const Reading& reading) {
-  return std::ranges::none_of(reading.symbols,
-                              [](const Symbol& s) { return is_timed(s.spot.family) && s.best(Head::real) == 1; });
-}
-
 Attempt read_sheet(const PageTools& tools, InkPage ink, const std::vector<StaffCurve>& staves, const InkFrame& frame) {
-  Layout layout = group_staves(ink, staves);
-  Sheet sheet{frame, read_systems(tools, ink, layout.systems), {}};
-  for (const StaffCurve& staff : layout.asides) sheet.omissions.push_back({Omission::Kind::aside, box_of(staff)});
-  for (int i = count_of(sheet.systems) - 1; i >= 0; --i) {
-    if (!is_blank(sheet.systems[i])) continue;
-    sheet.systems.erase(sheet.systems.begin() + i);
-    layout.systems.erase(layout.systems.begin() + i);
+  const Layout first = group_staves(ink, staves);
+  std::vector<Reading> readings = read_systems(tools, ink, first.systems);
+  Layout layout = regroup(ink, first, readings);
+  Sheet sheet;
+  sheet.frame = frame;
+  sheet.space_px = ink.space_px * static_cast<float>(ink.reduction);
+  for (const System& system : layout.systems) {
+    const auto same = std::ranges::find(first.systems, system.staves, &System::staves);
+    sheet.systems.push_back(same == first.systems.end() ? std::move(read_systems(tools, ink, {system})[0])
+                                                        : std::move(readings[same - first.systems.begin()]));
+    sheet.systems.back().joined = system.joined;
   }
+  for (const StaffCurve& staff : layout.asides)
+    sheet.omissions.push_back({staff.omitted.value_or(Omission::Kind::aside), box_of(staff)});
   if (!sheet.systems.empty()) sheet.systems.front().starts_page = true;
   return {std::move(ink), std::move(layout), std::move(sheet)};
 }
@@ -63,7 +66,21 @@ std::vector<Attempt> read_upright(const PageTools& tools, const Image& image, In
   if (!ink) return attempts;
   frame.reduction = ink->reduction;
   const std::vector<StaffCurve> staves = find_staves(*ink);
-  attempts.push_back(read_sheet(tools, std::move(*ink), staves, frame));
+  const std::optional<Gutter> gutter = find_gutter(*ink, staves);
+  if (!gutter) {
+    attempts.push_back(read_sheet(tools, std::move(*ink), staves, frame));
+    return attempts;
+  }
+  for (const bool right : {false, true}) {
+    frame.left = right ? gutter->x : 0;
+    const int width = right ? ink->ink.width - gutter->x : gutter->x;
+    InkPage side = {cropped(ink->ink, frame.left, 0, width, ink->ink.height), ink->reduction, ink->space_px};
+    std::vector<StaffCurve> own = find_staves(side);
+    for (StaffCurve& staff : own) {
+      if (right ? gutter->right_cut_off : gutter->left_cut_off) staff.omitted = Omission::Kind::cut_off;
+    }
+    attempts.push_back(read_sheet(tools, std::move(side), own, frame));
+  }
   return attempts;
 }
 
@@ -97,6 +114,12 @@ struct Evidence {
   bool is_upright() const { return staves > 0 && opened > 0.6F * staves; }
 };
 
+// As a microfilm negative is, or a screen at night.
+bool is_dark(const Image& image) {
+  return 2 * std::ranges::count_if(image.values, [](std::uint8_t value) { return value < 110; }) >
+         std::ssize(image.values);
+}
+
 // A quarter turn clockwise.
 Image turned(const Image& image) {
   constexpr int kTile = 64;
@@ -121,9 +144,19 @@ std::vector<Sheet> read_page(const PageTools& tools, const Image& image) {
     std::vector<Attempt> page = read_upright(tools, other, {0, image.width, image.height, turns});
     if (Evidence(page).signs > 1.5F * Evidence(best).signs + kLeastGain) best = std::move(page);
   }
+  if (!Evidence(best).is_music() && is_dark(image)) {
+    other = image;
+    for (std::uint8_t& value : other.values) value = 255 - value;
+    std::vector<Attempt> negative = read_upright(tools, other, {0, image.width, image.height});
+    if (Evidence(negative).is_upright()) best = std::move(negative);
+  }
+  const bool is_music = Evidence(best).is_music();
   std::vector<Sheet> sheets;
-  if (!Evidence(best).is_music()) return sheets;
   for (auto& [ink, layout, sheet] : best) {
+    if (tools.inspect) tools.inspect(ink, layout);
+    sheet.has_staves = !layout.systems.empty();
+    if (!is_music) sheet.systems.clear();
+    if (!is_music) layout.systems.clear();
     // The ink is upright here, and is not kept.
     sheets.push_back(std::move(sheet));
   }
