@@ -87,7 +87,7 @@ void add_fonts(WordsStock& stock, const std::filesystem::path& folder) {
       if (face.glyphs.size() >= 20) stock.foreign.push_back(std::move(face));
     }
   }
-  stock.music = load("music", codes_from(0xE047, 0xE050) + U"\uE062\uE07A\uE07C\uE0A2\uE0A3\uE0A4\uE511\uECA5\uECA7" +
+  stock.music = load("music", codes_from(0xE047, 0xE050) + U"\uE062\uE07A\uE07C\uE0A2\uE0A3\uE0A4\uE511" +
                                   codes_from(0xE240, 0xE262) + codes_from(0xE4A0, 0xE4E7) + codes_from(0xE520, 0xE56D) +
                                   U"\uE610\uE612\uE614\uE650\uE655");
 }

@@ -22,12 +22,12 @@ inline constexpr int kLineRows = kLineHeight / kLineCellHeight, kLineChannels = 
 
 // The blank of CTC; any letter of another script; small letters and their capitals; the rest.
 // A low line stands for a lyric's extender.
-inline constexpr char32_t kForeign = U'\uFFFD';
+inline constexpr char32_t kForeign = U'\uFFFD', kHalfNote = U'\U0001D15E';
 inline constexpr std::u32string_view kAlphabet =
     U"\n\uFFFD"
     U"abcdefghijklmnopqrstuvwxyzàáâãäåæçèéêëìíîïñòóôõöøœùúûüýąćčďęěłńňőřśšťůűźżž"
     U"ABCDEFGHIJKLMNOPQRSTUVWXYZÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØŒÙÚÛÜÝĄĆČĎĘĚŁŃŇŐŘŚŠŤŮŰŹŻŽ"
-    U"ß0123456789 .,;:!?'\"-()[]/&+=*¡¿«»©°Δ♯♭♮♩♪_";
+    U"ß0123456789 .,;:!?'\"-()[]/&+=*¡¿«»©°Δ♯♭\U0001D15E♩♪_";
 inline constexpr int kLetterCount = count_of(kAlphabet);
 inline constexpr std::u32string_view kSmallLetters = kAlphabet.substr(2, kAlphabet.find('A') - 2);
 inline constexpr std::u32string_view kCapitals = kAlphabet.substr(kAlphabet.find('A'), kSmallLetters.size());

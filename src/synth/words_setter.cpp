@@ -9,7 +9,18 @@
 namespace primavista {
 namespace {
 
-constexpr char32_t kMetronomeQuarter = 0xECA5, kMetronomeEighth = 0xECA7;
+// In ems of the music font.
+Glyph metronome_note(const Typeface& music, char32_t value, Random& random) {
+  const Glyph *head = music.find(value == kHalfNote ? smufl::kHalfHead : smufl::kBlackHead),
+              *flag = music.find(smufl::kFirstFlag);
+  if (!head || !flag) return {};
+  Glyph note = *head;
+  const Point tip = {head->advance - 0.02F, -random.uniform(0.5, 0.75)};
+  note.outline.push_back(stroke({tip.x, -0.04F}, tip, random.uniform(0.03, 0.06)));
+  if (value == U'♪') stamp(note.outline, flag->outline, tip, 0.7F);
+  note.advance += value == U'♪' ? 0.25F : 0.07F;
+  return note;
+}
 
 const Typeface& pick_face(const WordsStock& stock, TextKind kind, Random& random) {
   // The shares of modern, book, sans and hand; the rest is fancy.
@@ -55,6 +66,10 @@ Setter::Setter(const WordsStock& stock, TextKind kind, float size, Random& rando
   if (kind != TextKind::lyric && kind != TextKind::chord && random.chance(0.1)) {
     tracking_ = random.uniform(0.05, 0.35);
     word_space_ += 2 * tracking_;
+  }
+  if (face_->italic && random.chance(0.3)) {  // Old italics lean far, and are wide.
+    slant_ = random.uniform(0.05, 0.28);
+    stretch_ = random.uniform(1, 1.4);
   }
   if (random.chance(0.5)) {
     // Engravers' punches have fat uprights and fine horizontals.
@@ -128,6 +143,10 @@ void Setter::lyrics() {
 void Setter::chords() {
   const float raised = random_.chance(0.45) ? random_.uniform(0.2, 0.5) : 0;
   const float reduced = raised > 0 || random_.chance(0.2) ? random_.uniform(0.6, 0.85) : 1;
+  if (random_.chance(0.12)) {  // The number of an ending.
+    plain(random_.pick({U"1", U"2", U"1.", U"2."}));
+    gap(size_ * random_.uniform(0.2, 1.2));
+  }
   do {
     bool up = false;
     for (const char32_t code : random_text(kind_, stock_, random_)) {
@@ -155,18 +174,18 @@ void Setter::plain(std::u32string_view text) {
 }
 
 void Setter::put(char32_t code, float scale, float rise) {
-  if (full()) return;
+  if (full() || kAlphabet.find(code) == std::u32string_view::npos) return;
   if (capitals_) code = capital(code);
   char32_t form = printed_form(code, random_);
   if (small_capitals_ && capital(code) != code) {
     form = capital(code);
     scale *= 0.75F;
   }
-  if (form >= U'♩' && form <= U'♯') {
-    const bool note = form < U'♭';
-    const Glyph* sign =
-        music_->find(note ? (form == U'♩' ? kMetronomeQuarter : kMetronomeEighth) : smufl::kFlat + (form - U'♭'));
-    const float lift = note ? 0.15F : random_.uniform(0, 0.45) + (form == U'♭' ? 0.1F : 0.35F);
+  if (form == U'♩' || form == U'♪' || form == kHalfNote) {
+    draw(code, metronome_note(*music_, form, random_), scale * random_.uniform(1.2, 2.1), 0.15F);
+  } else if (form == U'♭' || form == U'♯') {
+    const Glyph* sign = music_->find(form == U'♭' ? smufl::kFlat : smufl::kSharp);
+    const float lift = random_.uniform(0, 0.45) + (form == U'♭' ? 0.1F : 0.35F);
     pen_.x += 0.06F * size_;
     if (sign) draw(code, *sign, scale * random_.uniform(1.2, 1.9), rise + lift * scale);
     pen_.x += 0.06F * size_;

@@ -68,8 +68,8 @@ Text lyric(const WordsStock& stock, Random& random) {
 
 Text direction(const WordsStock& stock, Random& random) {
   if (random.chance(0.07)) {
-    const Text mark = random.pick({U"♩", U"♩", U"♩.", U"♪"}) + Text(random.pick({U" = ", U" = ", U"=", U" = ca. "})) +
-                      digits(random.between(40, 208));
+    const Text mark = random.pick({U"♩", U"♩", U"♩.", U"♪", U"\U0001D15E", U"\U0001D15E", U"\U0001D15E."}) +
+                      Text(random.pick({U" = ", U" = ", U"=", U" = ca. "})) + digits(random.between(40, 208));
     return random.pick({U"", U"Allegro ", U"Andante ", U"Moderato ", U"M.M. "}) +
            (random.chance(0.4) ? U"(" + mark + U")" : mark);
   }
