@@ -135,3 +135,32 @@ use_referees() {
   referees=$prefix-referees-$(digest "$root/environments/referees.txt")
   once "$referees" "Installing the referees" create_referees
 }
+
+# Builds the browser app into build/web.
+build_web() {
+  use_environment web
+  local source=$cache/verovio-source-$verovio_version
+  once "$source" "Fetching pugixml's source" unpack_source "$source" verovio "$verovio_version" "$verovio_sha256"
+  [[ $root/web/node_modules/.package-lock.json -nt $root/web/package.json ]] || quietly npm install --prefix "$root/web"
+  export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$root
+  echo "Building in $root/build/web" >&2
+  quietly emcmake cmake -S "$root" -B "$root/build/wasm" -G Ninja "-DVEROVIO_SOURCE=$source" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache
+  quietly cmake --build "$root/build/wasm" --parallel "$(nproc)" --target core
+  quietly node "$root/web/build.ts"
+}
+
+# conda-forge has no Chromium. Only as root, as in a container, is the system's package installed unasked.
+use_chromium() {
+  CHROMIUM=${CHROMIUM:-$(type -P chromium chromium-browser google-chrome | head -n 1)} || true
+  if [[ -z $CHROMIUM && $EUID == 0 && -n $(type -P apt-get) ]]; then
+    echo "Installing Chromium" >&2
+    quietly apt-get update
+    quietly env DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends chromium
+    CHROMIUM=$(type -P chromium)
+  fi
+  if [[ -z $CHROMIUM ]]; then
+    echo "The browser tests need Chromium or Chrome: install one, or name it in \$CHROMIUM." >&2
+    exit 1
+  fi
+  export CHROMIUM
+}

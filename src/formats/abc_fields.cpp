@@ -118,7 +118,7 @@ std::optional<Key> take_key(std::string_view& text) {
                                                            : 0);
   text = trim(text);
   const std::string_view word(text.begin(), std::ranges::find_if_not(text, is_letter));
-  const auto* const mode = std::ranges::find(kModes, lower_case(word.substr(0, 3)), [](auto m) { return m.first; });
+  const auto mode = std::ranges::find(kModes, lower_case(word.substr(0, 3)), [](auto m) { return m.first; });
   if (mode == kModes.end() || (word == "m" && text.starts_with("m=") && text.size() > 2)) return key_of(fifths);
   text.remove_prefix(word.size());
   return key_of(fifths + mode->second);

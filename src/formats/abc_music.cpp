@@ -197,7 +197,7 @@ void VoiceReader::decorate(std::string_view name) {
     event.marks.set(*mark);
   } else if (const std::optional<int> head = index_in(kHeads, name)) {
     next_.head = static_cast<HeadShape>(*head);
-  } else if (const auto* const sign = std::ranges::find(kSigns, name, &Sign::name); sign != kSigns.end()) {
+  } else if (const auto sign = std::ranges::find(kSigns, name, &Sign::name); sign != kSigns.end()) {
     using enum Direction::Kind;
     add({0, sign->kind, std::string(sign->text), sign->kind == words || sign->kind == segno || sign->kind == coda});
   } else if (is_dynamic(name)) {

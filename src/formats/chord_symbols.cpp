@@ -118,7 +118,7 @@ std::optional<ChordSymbol> parse_chord_symbol(std::string_view text) {
 }
 
 std::optional<std::string_view> chord_suffix(std::string_view kind) {
-  const auto* const found = std::ranges::find(kKinds, kind, &Kind::name);
+  const auto found = std::ranges::find(kKinds, kind, &Kind::name);
   return found == kKinds.end() ? std::nullopt : std::optional(found->suffix);
 }
 

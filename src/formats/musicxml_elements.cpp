@@ -65,8 +65,8 @@ Note read_pitch(Node node) {
 void read_marks(Node notations, Event& event) {
   const auto read = [&](Node mark) {
     const std::string_view name = mark.name(), text = trim(mark.child_value());
-    const auto* const known = std::ranges::find(kMarks, name, &MarkElement::name);
-    const auto* const other = std::ranges::find(kOtherMarks, name, [](const auto& m) { return m.second.name; });
+    const auto known = std::ranges::find(kMarks, name, &MarkElement::name);
+    const auto other = std::ranges::find(kOtherMarks, name, [](const auto& m) { return m.second.name; });
     if (known != kMarks.end() && (name != "other-ornament" || text == "roll")) event.marks.set(known - kMarks.begin());
     if (other != kOtherMarks.end()) event.other_marks.emplace_back(other->first);
     if ((name == "fingering" || name == "other-technical") && !text.empty())
@@ -165,7 +165,7 @@ void read_credits(Node root, Score& score) {
   const Node identification = root.child("identification");
   for (const Node creator : identification.children("creator")) {
     const std::string_view type = attribute_of(creator, "type") == "poet" ? "lyricist" : attribute_of(creator, "type");
-    const auto* const known = std::ranges::find(kCreators, type, [](auto c) { return c.second; });
+    const auto known = std::ranges::find(kCreators, type, [](auto c) { return c.second; });
     if (type == "composer" && score.composer.empty()) {
       score.composer = plain_text(trim(creator.child_value()));
     } else {

@@ -99,7 +99,7 @@ void write_identification(Node node, const std::string& composer, std::span<cons
   const Node encoding = node.insert_child_before("encoding", others);
   add(encoding, "software", "primavista");
   for (const Remark& remark : remarks) {
-    const auto* const creator = std::ranges::find(musicxml::kCreators, remark.key, [](auto c) { return c.first; });
+    const auto creator = std::ranges::find(musicxml::kCreators, remark.key, [](auto c) { return c.first; });
     if (creator != musicxml::kCreators.end()) {
       node.insert_move_before(with(add(node, "creator", remark.text), "type", creator->second),
                               node.child("rights") ? node.child("rights") : encoding);
@@ -463,7 +463,7 @@ class PartWriter {
 
   static void write_other_marks(Node notations, const Event& event) {
     for (const std::string& mark : event.other_marks) {
-      const auto* const known = std::ranges::find(musicxml::kOtherMarks, mark, [](auto m) { return m.first; });
+      const auto known = std::ranges::find(musicxml::kOtherMarks, mark, [](auto m) { return m.first; });
       if (known != musicxml::kOtherMarks.end()) {
         child_of(notations, known->second.group).append_child(known->second.name);
       } else {

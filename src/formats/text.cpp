@@ -25,7 +25,7 @@ std::string_view checked_text(std::string_view bytes) {
 }
 
 std::string_view take_line(std::string_view& text) {
-  const auto* const end = std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; });
+  const auto end = std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; });
   const std::string_view line(text.begin(), end);
   text.remove_prefix(line.size());
   text.remove_prefix(text.starts_with("\r\n") ? 2 : !text.empty());

@@ -16,8 +16,9 @@ constexpr char kStart = 'b', kContinue = 'c', kStop = 'e', kPartial = 'p';
 // For each event, its role at each level of beams or flags.
 std::vector<std::string> beam_roles(const Voice& voice) {
   std::vector<std::string> roles(voice.size());
+  const std::vector<Beams> all = beams_over_rests(voice);
   for (int i = 0; i < count_of(voice); ++i) {
-    const Beams beams = beams_at(voice, i);
+    const Beams& beams = all[i];
     for (int level = 0; level < voice[i].value.flags(); ++level) {
       const bool before = level < beams.before, after = level < beams.after;
       roles[i] += before && after ? kContinue : before ? kStop : after ? kStart : kPartial;
@@ -127,7 +128,8 @@ class Printer {
         open = {bar, out.size()};
         out.push_back(std::move(sign));
       };
-      for (const auto& [onset, kind, text, above] : score_.bars[bar].staves[staff].directions) {
+      for (const Direction& direction : score_.bars[bar].staves[staff].directions) {
+        const auto [onset, kind, text] = std::tie(direction.onset, direction.kind, direction.text);
         if (kind == Kind::dynamic) out.push_back({Type::dynamic, onset, text});
         if (kind == Kind::chord_symbol) out.push_back({Type::chord_symbol, onset, text});
         if (kind == Kind::words) out.push_back({Type::words, onset, {}, characters_of(text)});
@@ -172,8 +174,9 @@ class Printer {
       const std::string strokes(1, static_cast<char>(event.tremolo_strokes));
       if (event.tuplet_start) out.signs.push_back({Type::tremolo, event.onset, strokes, {}, {}, event.length * 2});
     } else if (event.value.tuplet != Tuplet{}) {
-      plain.look.tuplet_role = event.tuplet_start ? kStart : event.tuplet_stop ? kStop : kContinue;
-      plain.look.tuplet_label = event.tuplet_start ? event.value.tuplet.actual : 0;
+      const bool alone = event.tuplet_start && event.tuplet_stop;
+      plain.look.tuplet_role = alone ? kPartial : event.tuplet_start ? kStart : event.tuplet_stop ? kStop : kContinue;
+      plain.look.tuplet_label = plain.look.tuplet_role == kStart ? event.value.tuplet.actual : 0;
     }
     for (int i = 0; i < std::max(1, count_of(event.notes)); ++i) {
       PrintedNote::Look& look = out.notes.emplace_back(plain).look;

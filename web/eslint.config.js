@@ -1,0 +1,7 @@
+import typescript from "typescript-eslint";
+
+export default [
+  ...typescript.configs.recommendedTypeChecked,
+  { languageOptions: { parserOptions: { projectService: true } } },
+  { files: ["**/*.js"], ...typescript.configs.disableTypeChecked },
+];
