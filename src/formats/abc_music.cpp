@@ -74,6 +74,8 @@ void VoiceReader::read_music(std::string_view& text) {
       take_int(text);
     } else if (take(text, "$")) {
       break_pending_ = true;
+    } else if (starts_with_any(text, "12") && bar_ > 0 && bar_is_empty() && grace_ == Grace::none) {
+      read_ending(text);
     } else if (starts_with_any(text, "0123456789/")) {
       throw Error(
           concat("The length \"", text.substr(0, text.find_first_not_of("0123456789/")), "\" follows no note."));

@@ -221,11 +221,20 @@ class TuneReader {
     }
   }
 
+  // Voices that were off the page have been silent. A score has one set of staves, so the fullest layout holds.
+  void change_staves(std::string_view layout) {
+    if (!layout_.empty() && has_music_) dialect_.left_out.insert("a change of staves");
+    if (layout.size() > layout_.size() || !has_music_) layout_ = layout;
+    int bar = 0;
+    for (const auto& [id, voice] : voices_) bar = std::max(bar, voice.bar());
+    for (auto& [id, voice] : voices_) voice.skip_to(bar);
+    opening_.skip_to(bar);
+  }
+
   void read_directive(std::string_view text) {
     const std::vector<std::string_view> words = split(text, ' ');
     if (take(text, "score") || take(text, "staves")) {
-      if (!layout_.empty() && has_music_) dialect_.left_out.insert("a change of staves");
-      if (layout_.empty() || !has_music_) layout_ = text;
+      change_staves(text);
     } else if (take(text, "linebreak")) {
       dialect_.lines_break = contains(text, "<EOL>");
     } else if (take(text, "propagate-accidentals")) {
@@ -254,20 +263,22 @@ using Lines = std::vector<const Line*>;
 // The file's header, then each tune. A blank line ends a tune, unless music follows: people also leave them within one.
 std::vector<Lines> records_of(const std::vector<Line>& lines, std::set<std::string>& left_out) {
   std::vector<Lines> records(1);
-  bool has_music = false, ended = true;
+  bool has_key = false, has_music = false, ended = true;
   for (const Line& line : lines) {
     ended = ended || (line.after_blank && (has_music || !line.field));
-    if (!line.field && ended && !looks_like_music(line.text)) {
+    const bool in_header = !has_key && &line != &lines.back() && (&line)[1].field && (&line)[1].field != 'X';
+    if (!line.field && (ended || in_header) && !looks_like_music(line.text)) {
       left_out.insert("text between tunes");
       continue;
     }
     const bool first = records.size() == 1;
     if (line.field == 'X' || (line.field == 'T' && ended && (has_music || first)) || (first && line.field == 'K')) {
       records.emplace_back();
-      has_music = ended = false;
+      has_key = has_music = ended = false;
     }
     if (first && !line.field) throw Error(concat("line ", line.number, ": There is music before any X: or K: line."));
     if (!line.field) ended = false;
+    has_key = has_key || line.field == 'K';
     has_music = has_music || !line.field;
     records.back().push_back(&line);
   }

@@ -109,7 +109,7 @@ void lay_out(Score& score, std::vector<TuneVoice> voices, std::string_view layou
         std::size_t& first = next_of(voice);
         std::size_t end = first;
         Fraction sum;
-        while (end < voice->bars.size() && end < first + 8 && (end == first || sum < bar.length))
+        while (end < voice->bars.size() && end < first + 8 && (end == first || (sum > 0 && sum < bar.length)))
           sum += voice->bars[end++].length;
         if (sum != bar.length) end = std::min(end, first + 1);
         for (Fraction offset; first < end; offset += voice->bars[first++].length) {

@@ -38,12 +38,14 @@ class VoiceReader {
   void read_music(std::string_view& text);
   void start_line();
   void end_line(bool continued);
+  void skip_to(int bar) { bar_ = std::max(bar_, bar); }
   void read_words(std::string_view text);
 
   // Bars of one staff each. Its slurs take the numbers after `slurs`.
   std::vector<Bar> finish(int& slurs);
 
   Position position() const { return {dialect_->line, std::to_string(bar_ + 1)}; }
+  int bar() const { return bar_; }
   const Key& key() const { return key_; }
   const std::optional<Meter>& meter() const { return meter_; }
   bool has_clef() const { return clef_.has_value(); }

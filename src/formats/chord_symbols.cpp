@@ -96,7 +96,7 @@ std::vector<ChordSymbol::Degree> ChordSymbol::degrees() const { return meaning_o
 
 std::optional<ChordSymbol> parse_chord_symbol(std::string_view text) {
   static const std::vector<std::string_view> kPieces =
-      split("maj min dim aug sus add alt no m M o d a b # + - / ( ) , ° ø Δ ♭ ♯ 0 1 2 3 4 5 6 7 8 9", ' ');
+      split("maj min dim aug sus add alt no m M o b # + - / ( ) , ° ø Δ ♭ ♯ 0 1 2 3 4 5 6 7 8 9", ' ');
   if (text.empty() || text[0] < 'A' || text[0] > 'G') return std::nullopt;
   ChordSymbol chord{{text[0]}};
   text.remove_prefix(1);
@@ -111,6 +111,9 @@ std::optional<ChordSymbol> parse_chord_symbol(std::string_view text) {
     }
   }
   chord.suffix = text;
+  // Some tunebooks write "Cd" for diminished and "Ca7" for augmented.
+  if (text.find_first_not_of("0123456789", 1) == std::string_view::npos && (take(text, "d") || take(text, "a")))
+    return chord;
   while (!text.empty()) {
     if (std::ranges::none_of(kPieces, [&](std::string_view piece) { return take(text, piece); })) return std::nullopt;
   }
