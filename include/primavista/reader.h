@@ -102,7 +102,8 @@ bool needs_checking(const Bar& bar);
 class Reader {
  public:
   // Throws Error if the file is not a model that this release can use.
-  explicit Reader(const std::filesystem::path& model);
+  // Words are read only if `words_model` is given.
+  explicit Reader(const std::filesystem::path& model, const std::filesystem::path& words_model = {});
 
   Transcription read(const Image& page, const ReadOptions& options = {}) const;
 

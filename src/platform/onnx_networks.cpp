@@ -1,7 +1,10 @@
 #include "platform/onnx_networks.h"
 
+#include <mutex>
+
 #include "base/archive.h"
 #include "platform/graph.h"
+#include "words/line_network.h"
 
 namespace primavista {
 namespace {
@@ -17,10 +20,31 @@ std::vector<float> checked(std::vector<float>& values, std::size_t expected) {
   return std::move(values);
 }
 
+class OnnxLineNetwork : public LineNetwork {
+ public:
+  explicit OnnxLineNetwork(const std::filesystem::path& path)
+      : graph_(checked_graph(load_archive<WordsModelFile>(path).graph, path)) {}
+
+  std::vector<float> read(std::span<const std::uint8_t> cells, std::span<const float> angles,
+                          std::span<const float> bias) const override {
+    const std::int64_t tokens = count_of(angles) / kHeadWidth;
+    auto outputs = graph_->run({{"cells", cells, {1, kLineRows, 2 * tokens, kLineChannels}},
+                                {"angles", angles, {1, 1, tokens, kHeadWidth}},
+                                {"bias", bias, {1, 1, tokens, tokens}}},
+                               {"logits"});
+    return checked(outputs[0], 2 * tokens * kFrameLogits);
+  }
+
+ private:
+  std::unique_ptr<Graph> graph_;
+};
+
 class OnnxNetworks : public Networks {
  public:
-  OnnxNetworks(const ModelFile& model, const std::filesystem::path& path)
-      : spotter_(checked_graph(model.spotter, path)), interpreter_(checked_graph(model.interpreter, path)) {}
+  OnnxNetworks(const ModelFile& model, const std::filesystem::path& path, std::filesystem::path words)
+      : spotter_(checked_graph(model.spotter, path)),
+        interpreter_(checked_graph(model.interpreter, path)),
+        words_(std::move(words)) {}
 
   Maps spot(std::span<const std::uint8_t> cells) const override {
     auto outputs =
@@ -43,14 +67,23 @@ class OnnxNetworks : public Networks {
     return {checked(outputs[0], count * kLogitCount), checked(outputs[1], kLinkCount * count * count)};
   }
 
+  const LineNetwork* line_reader() const override {
+    const std::scoped_lock lock(opening_);
+    if (!line_reader_ && !words_.empty()) line_reader_ = std::make_unique<OnnxLineNetwork>(words_);
+    return line_reader_.get();
+  }
+
  private:
   std::unique_ptr<Graph> spotter_, interpreter_;
+  std::filesystem::path words_;
+  mutable std::mutex opening_;
+  mutable std::unique_ptr<LineNetwork> line_reader_;
 };
 
 }  // namespace
 
-std::unique_ptr<Networks> load_networks(const std::filesystem::path& model) {
-  return std::make_unique<OnnxNetworks>(load_archive<ModelFile>(model), model);
+std::unique_ptr<Networks> load_networks(const std::filesystem::path& model, const std::filesystem::path& words) {
+  return std::make_unique<OnnxNetworks>(load_archive<ModelFile>(model), model, words);
 }
 
 }  // namespace primavista

@@ -51,7 +51,8 @@ void add_page(Document& document, const Image& image, Page page, bool bound, con
 
 }  // namespace
 
-Reader::Reader(const std::filesystem::path& model) : networks_(load_networks(model)) {}
+Reader::Reader(const std::filesystem::path& model, const std::filesystem::path& words_model)
+    : networks_(load_networks(model, words_model)) {}
 
 Transcription Reader::read(const Image& page, const ReadOptions& options) const {
   Document document(*networks_, options, 1);

@@ -9,6 +9,7 @@
 #include "reader/pieces.h"
 #include "score/bar_numbers.h"
 #include "score/walk.h"
+#include "words/place_words.h"
 
 namespace primavista {
 namespace {
@@ -58,7 +59,7 @@ void Document::add_page(const Image& image, Page page, bool bound) {
   std::vector<Sheet> sheets;
   try {
     progress(0);
-    const PageTools tools = {networks_, options_.threads, progress};
+    const PageTools tools = {networks_, options_.threads, progress, options_.text};
     sheets = options_.region ? read_region(tools, image, *options_.region) : read_page(tools, image);
   } catch (const Error& error) {
     return skip_page(page, concat("Cannot read ", page.name, ": ", error.what()));
@@ -118,6 +119,9 @@ Transcription Document::transcribe(const Hints& hints) const {
   result.score = decode(systems_, options_.threads, by_index(hints));
   if (systems_.empty() && result.skipped.empty()) result.skipped = std::exchange(result.warnings, {});
   result.pieces = find_pieces(result.score);
+  std::vector<const SheetWords*> words;
+  std::ranges::transform(sheets_, std::back_inserter(words), [](const Sheet& sheet) { return &sheet.words; });
+  place_words(result, words);
 
   const auto place = [&](Region& region) {
     if (region.page >= 0) region = sheets_[region.page].frame.in_image(region);

@@ -10,6 +10,8 @@
 
 namespace primavista {
 
+class LineNetwork;
+
 // The model file. Its version stands for the label set and the strip's geometry too.
 struct ModelFile {
   static constexpr std::string_view kKind = "model";
@@ -36,6 +38,9 @@ class Networks {
   virtual ~Networks() = default;
   virtual Maps spot(std::span<const std::uint8_t> cells) const = 0;
   virtual Answers interpret(std::span<const float> tokens, const Geometry& geometry) const = 0;
+
+  // Null if words cannot be read.
+  virtual const LineNetwork* line_reader() const { return nullptr; }
 };
 
 }  // namespace primavista

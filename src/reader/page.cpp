@@ -120,6 +120,24 @@ bool is_dark(const Image& image) {
          std::ssize(image.values);
 }
 
+void add_words(const PageTools& tools, const InkPage& ink, const Layout& layout, Sheet& sheet) {
+  const LineNetwork* network = tools.networks.line_reader();
+  if (!network) return;
+  std::vector<Region> symbols;
+  for (const Reading& system : sheet.systems) {
+    for (const Symbol& symbol : system.symbols) {
+      if (symbol.spot.family != Family::sign && symbol.probability(Head::real) > 0.9F)
+        symbols.push_back(system.box_of(symbol));
+    }
+  }
+  sheet.words = read_words(*network, ink, layout.systems, symbols, tools.threads);
+  auto label = sheet.words.labels.begin();
+  for (Reading& system : sheet.systems) {
+    system.labels.assign(label, label + system.staff_count());
+    label += system.staff_count();
+  }
+}
+
 // A quarter turn clockwise.
 Image turned(const Image& image) {
   constexpr int kTile = 64;
@@ -157,7 +175,7 @@ std::vector<Sheet> read_page(const PageTools& tools, const Image& image) {
     sheet.has_staves = !layout.systems.empty();
     if (!is_music) sheet.systems.clear();
     if (!is_music) layout.systems.clear();
-    // The ink is upright here, and is not kept.
+    if (tools.text && !sheet.systems.empty()) add_words(tools, ink, layout, sheet);
     sheets.push_back(std::move(sheet));
   }
   return sheets;

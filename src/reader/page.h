@@ -6,6 +6,7 @@
 #include "layout/systems.h"
 #include "primavista/reader.h"
 #include "reader/reading.h"
+#include "words/sheet_words.h"
 
 namespace primavista {
 
@@ -16,12 +17,14 @@ struct Sheet {
   bool has_staves = false;          // With notes, even if those are too doubtful to be kept.
   std::vector<Reading> systems;     // Those that hold notes or rests.
   std::vector<Omission> omissions;  // In pixels of the ink.
+  SheetWords words = {};
 };
 
 struct PageTools {
   const Networks& networks;
   int threads = 1;
   std::function<void(float share)> progress = [](float) {};
+  bool text = false;
   // Shown each sheet's layout, even where it holds no music.
   std::function<void(const InkPage&, const Layout&)> inspect = {};
 };

@@ -1,0 +1,78 @@
+#include <regex>
+
+#include "base/text.h"
+#include "score/walk.h"
+#include "words/place_words.h"
+
+namespace primavista {
+namespace {
+
+constexpr float kReach = 8;  // In spaces from the staff.
+
+// Takes a metronome mark off the end of `text`.
+std::optional<Tempo> take_tempo(std::string& text) {
+  static const std::regex kMark(R"( ?\(?(?:M\. ?M\.? ?)?(♩|♪|𝅗𝅥) ?(\.?) ?= ?(?:ca?\.? ?)?(\d{2,3})\b.*)");
+  std::smatch match;
+  if (!std::regex_search(text, match, kMark)) return std::nullopt;
+  const Tempo tempo = {Fraction(match[2] == "." ? 3 : 2, match[1] == "♩"   ? 8
+                                                         : match[1] == "♪" ? 16
+                                                                           : 4),
+                       std::stoi(match[3])};
+  text = match.prefix();
+  return tempo;
+}
+
+// Drops what the spotter reads, such as dynamics, and fingerings and dashes.
+Phrase wording_of(const Phrase& phrase) {
+  static const std::regex kSign(R"(([pmfsrz]+|tr|Ped|8va?|8vb|loco|[0-9]+)\.?|[^a-zA-Z0-9]+)");
+  std::vector<Phrase> words = phrase.split(0);
+  const auto is_sign = [](const Phrase& word) {
+    return std::regex_match(utf8_of(word.text()), kSign) || word.mean(&Letter::chance) < 0.6F;
+  };
+  const auto first = std::ranges::find_if_not(words, is_sign);
+  auto end = words.end();
+  while (end > first && end[-1].letter_count() == 0 && (end[-1].letters.size() == 1 || is_sign(end[-1]))) --end;
+  Phrase kept;
+  std::for_each(first, end, [&](const Phrase& word) { kept.append(word); });
+  std::erase_if(kept.letters, [](const Letter& letter) { return letter.code == '_'; });
+  while (!kept.letters.empty() && (kept.letters.back().code == '-' || kept.letters.back().code == ' '))
+    kept.letters.pop_back();
+  return kept;
+}
+
+// Between a keyboard's staves, words belong to the upper. A sung staff has its words above it.
+bool belongs_above(const Pile& pile, const Phrase& phrase, const Neighbours& near, const std::vector<bool>& sung) {
+  if (near.above < 0 || near.below < 0) return near.above >= 0;
+  const Lane &upper = pile.lanes[near.above], &lower = pile.lanes[near.below];
+  if (upper.system == lower.system && upper.part == lower.part) return true;
+  if (sung[upper.staff]) return false;
+  return near.up + (phrase.italic() > 0.5F && upper.system == lower.system ? -1.5F : 1.F) < near.down;
+}
+
+}  // namespace
+
+void place_directions(Score& score, std::span<Pile> piles) {
+  std::vector<bool> sung(score.staff_count());
+  for_each_event(
+      score, [&](const Event& event, Place place) { sung[place.staff] = sung[place.staff] || !event.lyrics.empty(); });
+  for (const Pile& pile : piles) {
+    for (const Phrase& whole : pile.phrases) {
+      const Neighbours near = pile.neighbours(whole);
+      if (std::min(near.up, near.down) > kReach) continue;
+      const bool under = belongs_above(pile, whole, near, sung);
+      const Lane& lane = pile.lanes[under ? near.above : near.below];
+      std::string text = utf8_of(whole.text());
+      const std::optional<Tempo> tempo = whole.is_sure() ? take_tempo(text) : std::nullopt;
+      if (tempo) score.bars[lane.nearest_to(whole.left()).bar].tempo = tempo;
+      Phrase phrase = whole;
+      if (tempo) phrase.letters.resize(std::min(whole.letters.size(), whole.text().find_first_of(U"♩♪\U0001D15E")));
+      phrase = wording_of(phrase);
+      if (phrase.letter_count() < 3 || !phrase.is_sure() || phrase.share(TextKind::direction) < 0.5F) continue;
+      if (!tempo) text = utf8_of(phrase.text());
+      const Slot& slot = lane.nearest_to(phrase.left() + 0.6F * lane.space);
+      score.bars[slot.bar].staves[lane.staff].directions.push_back({slot.onset, Direction::Kind::words, text, !under});
+    }
+  }
+}
+
+}  // namespace primavista
