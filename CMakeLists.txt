@@ -122,9 +122,12 @@ if(PRIMAVISTA_TRAINER AND PRIMAVISTA_READER)
   find_package(ONNX REQUIRED)
   add_stage(export primavista_train primavista_reader ONNX::onnx_proto protobuf::libprotobuf)
 
-  target_sources(primavista-train PRIVATE apps/trainer/synth_command.cpp)
-  target_compile_definitions(primavista-train PRIVATE PRIMAVISTA_READER)
-  target_link_libraries(primavista-train PRIVATE primavista_engrave primavista_export primavista_platform)
+  add_stage(tune primavista_engrave primavista_export primavista)
+
+  target_sources(primavista-train PRIVATE apps/trainer/synth_command.cpp apps/trainer/finetune_command.cpp)
+  target_compile_definitions(primavista-train PRIVATE PRIMAVISTA_READER
+                             PRIMAVISTA_CHECKPOINT="${PROJECT_SOURCE_DIR}/models/primavista.checkpoint")
+  target_link_libraries(primavista-train PRIVATE primavista_tune)
 endif()
 
 if(PRIMAVISTA_TESTS)

@@ -17,6 +17,10 @@ void add_share_command(CLI::App& app);
 
 void add_synth_command(CLI::App& app);
 void add_engrave_command(CLI::App& app);
+void add_finetune_command(CLI::App& app);
+
+// From now on, Ctrl-C only sets the flag that this returns.
+const std::atomic<bool>& catch_interrupts();
 
 // Parses the arguments, which runs the chosen command, and returns the exit status.
 inline int run_command(CLI::App& app, int argc, char** argv) {

@@ -1,6 +1,5 @@
 add_library(primavista_oracle STATIC oracle.cpp)
 target_include_directories(primavista_oracle PUBLIC .)
-target_compile_definitions(primavista_oracle PRIVATE PRIMAVISTA_FONTS="${VEROVIO_DATA_DIR}/fonts")
 target_link_libraries(primavista_oracle PUBLIC primavista_engrave primavista_reader)
 
 add_executable(primavista-oracle oracle_main.cpp)

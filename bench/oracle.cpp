@@ -2,18 +2,11 @@
 
 #include <set>
 
-#include "engrave/corpus.h"
-#include "engrave/fonts.h"
 #include "layout/systems.h"
 #include "reader/decode.h"
-#include "synth/sample.h"
+#include "synth/pages.h"
 
 namespace primavista {
-
-const std::vector<Typeface>& bundled_typefaces() {
-  static const std::vector<Typeface> typefaces = load_typefaces(find_files({PRIMAVISTA_FONTS}, {".otf", ".ttf"}));
-  return typefaces;
-}
 
 Reading true_reading(const Engraving& system, const std::vector<bool>& joined) {
   constexpr float kCertain = 20, kLeftMargin = 5;

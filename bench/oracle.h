@@ -5,12 +5,8 @@
 
 #include "engrave/engraver.h"
 #include "reader/reading.h"
-#include "synth/typeface.h"
 
 namespace primavista {
-
-// The music fonts that come with Verovio.
-const std::vector<Typeface>& bundled_typefaces();
 
 // What perfect networks would answer. Like real ones, they see only what lies within a strip, and one symbol of a
 // family in each cell.

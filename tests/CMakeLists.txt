@@ -12,7 +12,7 @@ endfunction()
 
 add_tests(reader-tests SOURCES support.cpp score_test.cpp layout_test.cpp decode_test.cpp
           reader_test.cpp synth_test.cpp LIBRARIES primavista_train)
-add_tests(trainer-tests SOURCES support.cpp train_test.cpp LIBRARIES primavista_export)
+add_tests(trainer-tests SOURCES support.cpp train_test.cpp finetune_test.cpp LIBRARIES primavista_tune)
 
 add_test(NAME CommandLine COMMAND python ${CMAKE_CURRENT_SOURCE_DIR}/command_line_test.py)
 set_tests_properties(CommandLine PROPERTIES ENVIRONMENT "PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};FONTS=${VEROVIO_DATA_DIR}/fonts")

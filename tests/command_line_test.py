@@ -1,5 +1,6 @@
 """The programs as users call them, with music21 and Verovio as outside referees."""
 
+import json
 import os
 import struct
 import subprocess
@@ -112,6 +113,23 @@ class CommandLine(unittest.TestCase):
         self.assertTrue(sheet.read_bytes().startswith(b"\x89PNG"))
         self.assertEqual(call("read", PAGE, "--model", model, "-o", self.folder / "out.krn").returncode, 0)
         self.assertEqual(notes_in(self.folder / "out.krn"), notes_in(SOURCE))
+
+    def test_pairs_are_an_image_folder_that_fine_tuning_accepts(self):
+        corpus, pairs, model = self.folder / "tunes.abc", self.folder / "pairs", self.folder / "my.model"
+        tunes = ("DFAF GBdB|AFDF EDCE|DFAd cBAG|FAGE D4|", "dBGB AcEc|dfec dAFA|BGEG FDAF|EGFE D4|")
+        corpus.write_text("".join(f"X:{i}\nT:Reel {i}\nM:4/4\nL:1/8\nK:D\n{t}]\n\n" for i, t in enumerate(tunes)))
+        options = ["--pairs", pairs, "--count", "6", "--format", "abc", "--handwritten", "0", "--corpus", corpus]
+        result = call("synth", self.folder / "s", "--fonts", os.environ["FONTS"], *options, program="primavista-train")
+        self.assertEqual(result.returncode, 0, result.stderr)
+        rows = [json.loads(line) for line in (pairs / "train/metadata.jsonl").read_text().splitlines()]
+        self.assertEqual([row["file_name"] for row in rows], [f"00000{i}.png" for i in range(6)])
+        self.assertEqual(rows[0]["text"], call("normalize", pairs / "train/000000.abc").stdout)
+
+        result = call("finetune", pairs, "-o", model, "--minutes", "0.005", program="primavista-train")
+        self.assertRegex(result.stdout, r"Before: note error .*\nAfter: note error ", result.stderr)
+        self.assertEqual(call("read", PAGE, "--model", model, "-o", self.folder / "out.krn").returncode, 0)
+        self.assertEqual(notes_in(self.folder / "out.krn"), notes_in(SOURCE))
+        self.assertEqual(call("finetune", pairs, "-o", model, program="primavista-train").returncode, 2)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@
 #include "layout/strips.h"
 #include "oracle.h"
 #include "support.h"
-#include "synth/sample.h"
+#include "synth/pages.h"
 
 namespace primavista {
 namespace {

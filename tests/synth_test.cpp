@@ -3,14 +3,18 @@
 #include <numeric>
 
 #include "base/files.h"
+#include "base/text.h"
 #include "engrave/corpus.h"
+#include "engrave/ink_masks.h"
 #include "engrave/pen_strokes.h"
 #include "oracle.h"
 #include "support.h"
 #include "symbols/tokens.h"
+#include "synth/beam_groups.h"
 #include "synth/canvas.h"
 #include "synth/sample.h"
 #include "synth/smufl.h"
+#include "synth/spacing.h"
 #include "train/targets.h"
 
 namespace primavista {
@@ -44,6 +48,40 @@ TEST(Labels, SayWhatIsPrinted) {
   EXPECT_EQ(labels.size(), 3 + 5);  // A clef, a sharp, a meter, a natural and a barline.
 }
 
+TEST(Labels, NameBarRepeatsAndOddHeads) {
+  Score score = kern_melody("*M2/4 2cc = 2cc =");
+  score.bars[0].staves[0].voices[0][0].notes[0].head = HeadShape::cross;
+  score.bars[1].staves[0].repeats = 1;
+  std::vector<Label> labels = engraver().engrave(score, nullptr).at(0).labels;
+  std::erase_if(labels, [](const Label& label) { return !is_timed(label.spot.family); });
+  ASSERT_EQ(labels.size(), 2);
+  EXPECT_EQ(labels[0].spot.family, Family::stem_down);
+  EXPECT_EQ(labels[0].get(Head::head_shape), static_cast<int>(HeadShape::cross));
+  EXPECT_EQ(labels[1].get(Head::value), static_cast<int>(RestValue::repeat_bar));
+}
+
+TEST(Spacing, KeepsStemsOnTheirBeamsAndLabelsOnTheirHeads) {
+  const auto beamed_stems = [](Engraving& system) {
+    std::size_t count = 0;
+    for (const BeamGroup& group : beam_groups(system.shapes)) count += group.stems.size();
+    return count;
+  };
+  Engraving plain = minuet().at(0);
+  ASSERT_GT(beamed_stems(plain), 10);
+  for (int seed = 0; seed < 20; ++seed) {
+    Engraving system = plain;
+    Random random(seed);
+    respace(system, seed % 2 == 0, random);
+    EXPECT_NE(system.width, plain.width);
+    EXPECT_EQ(beamed_stems(system), beamed_stems(plain));
+    for (const Label& label : system.labels) {
+      EXPECT_TRUE(!is_note(label.spot.family) || std::ranges::any_of(system.shapes, [&](const Shape& shape) {
+        return smufl::is_head(shape.code()) && (shape.box().centre() - system.position(label.spot)).length() < 0.1F;
+      }));
+    }
+  }
+}
+
 TEST(Samples, DependOnlyOnTheSeed) {
   const std::vector<Engraving> systems = minuet();
   const auto cells = [&](int seed) { return draw_bundle(systems, bundled_typefaces(), seed).cells; };
@@ -70,8 +108,8 @@ TEST(Samples, HaveInkWhereTheirBlackHeadsAreLabelled) {
 
 TEST(Targets, APerfectHeatMapGivesEveryLabelAndNoGhost) {
   const Bundle bundle = draw_bundle(minuet(), bundled_typefaces(), 3);
-  std::vector<float> logits = bundle.heat;
-  for (float& value : logits) value = 10 * value - 6;
+  std::vector<std::int8_t> logits;
+  std::ranges::transform(bundle.heat, std::back_inserter(logits), [](int heat) { return heat * 160 / 255 - 96; });
   const std::vector<Label> tokens = match_spots(bundle, logits);
   EXPECT_EQ(tokens.size(), bundle.labels.size());
   for (const Label& token : tokens) EXPECT_EQ(token.get(Head::real), 1);
@@ -102,6 +140,23 @@ TEST(PenStrokes, AMeterGivesItsTwoDigits) {
   ASSERT_EQ(writers.size(), 1);
   EXPECT_EQ(writers[0].find(smufl::kMeterZero + 3)->outline.size(), 1);
   EXPECT_EQ(writers[0].find(smufl::kMeterZero + 4)->outline.size(), 2);
+}
+
+TEST(InkMasks, AClefKeepsItsSizeAndItsPlaceOnTheStaff) {
+  const auto node = [](int id, const char* kind, int top, int width, int height, const char* links) {
+    return concat("<Node><Id>", id, "</Id><ClassName>", kind, "</ClassName><Top>", top, "</Top><Left>0</Left><Width>",
+                  width, "</Width><Height>", height, "</Height><Mask>1:", width * height, "</Mask><Outlinks>", links,
+                  "</Outlinks></Node>");
+  };
+  std::string page = "<Nodes>" + node(5, "staff", 99, 300, 82, "0 1 2 3 4") + node(6, "fClef", 100, 40, 60, "5");
+  for (int line = 0; line < 5; ++line) page += node(line, "staffLine", 99 + 20 * line, 300, 2, "");
+  const TemporaryFolder folder;
+  write_file(folder / "W-01_N-01.xml", page + "</Nodes>");
+  const std::vector<Typeface> writers = load_inked_writers({folder / "W-01_N-01.xml"});
+  ASSERT_EQ(writers.size(), 1);
+  const Box box = box_of(writers[0].find(smufl::kFClef)->outline);
+  EXPECT_NEAR(4 * box.low.y, -1, 0.03);
+  EXPECT_NEAR(4 * box.high.y, 2, 0.03);
 }
 
 }  // namespace

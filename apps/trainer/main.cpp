@@ -38,8 +38,7 @@ void add_train_command(CLI::App& app) {
   command->add_flag("--words", options->words, "Train the line reader, on the stock's words.bin");
   command->callback([options] {
     const char* things = options->words ? "letters" : "notes";
-    for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { interrupted = true; });
-    train(*(options->words ? words_lesson : music_lesson)(options->stock), *options, interrupted,
+    train(options->words ? *words_lesson(options->stock) : *music_lesson(options->stock), *options, catch_interrupts(),
           [&](const Progress& progress) {
             std::cerr << std::fixed << std::setprecision(1) << progress.seconds / 60 << " of " << options->minutes
                       << " min, step " << progress.steps << ", " << progress.strips_per_second << " strips/s, "
@@ -66,6 +65,12 @@ void add_export_command(CLI::App& app) {
 #endif
 
 }  // namespace
+
+const std::atomic<bool>& catch_interrupts() {
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { interrupted = true; });
+  return interrupted;
+}
+
 }  // namespace primavista
 
 int main(int argc, char** argv) {
@@ -74,6 +79,7 @@ int main(int argc, char** argv) {
 #ifdef PRIMAVISTA_READER
   primavista::add_synth_command(app);
   primavista::add_engrave_command(app);
+  primavista::add_finetune_command(app);
   primavista::add_export_command(app);
 #endif
   return primavista::run_command(app, argc, argv);

@@ -12,22 +12,25 @@
 #include "platform/png.h"
 #include "primavista/formats.h"
 #include "synth/contact_sheet.h"
-#include "synth/sample.h"
+#include "synth/pages.h"
 #include "synth/words_sample.h"
+#include "tune/pairs.h"
 
 namespace primavista {
 
 void add_synth_command(CLI::App& app) {
   struct Options {
     CorpusOptions corpus;
+    PairOptions pairs;
     std::vector<std::filesystem::path> fonts, handwriting;
     std::filesystem::path sheet, words;
   };
   const auto options = std::make_shared<Options>();
   CLI::App* command = app.add_subcommand("synth", "Engrave a corpus into a stock that samples are drawn from");
   command->add_option("stock", options->corpus.stock, "The stock folder, which is made or added to")->required();
-  command->add_option("--corpus", options->corpus.scores, "Files or folders of **kern and MusicXML")
-      ->check(CLI::ExistingPath);
+  CLI::Option* corpus =
+      command->add_option("--corpus", options->corpus.scores, "Files or folders of **kern, MusicXML and ABC")
+          ->check(CLI::ExistingPath);
   CLI::Option* fonts = command->add_option("--fonts", options->fonts, "Files or folders of SMuFL and text fonts")
                            ->check(CLI::ExistingPath);
   command->add_option("--handwriting", options->handwriting, "Folders of HOMUS pen strokes or MUSCIMA++ masks")
@@ -44,6 +47,28 @@ void add_synth_command(CLI::App& app) {
                    "Make the line reader's stock instead, from --corpus and this folder of scripts/words-sources")
       ->check(CLI::ExistingDirectory)
       ->excludes(fonts);
+  CLI::Option* pairs =
+      command
+          ->add_option("--pairs", options->pairs.folder,
+                       "Instead of engravings, write images and their text, as a Hugging Face image folder")
+          ->needs(corpus);
+  command->add_option("--count", options->pairs.count, "Of pairs")
+      ->check(CLI::PositiveNumber)
+      ->needs(pairs)
+      ->capture_default_str();
+  command
+      ->add_option_function<std::string>(
+          "--format",
+          [options](const std::string& name) { options->pairs.format = format_named(name).value_or(Format::kern); },
+          "Of their text; the default is kern")
+      ->check(CLI::IsMember({"kern", "abc", "musicxml"}))
+      ->needs(pairs);
+  command->add_option("--handwritten", options->pairs.handwritten, "Their share that is handwritten")
+      ->check(CLI::Range(0.0, 1.0))
+      ->needs(pairs)
+      ->capture_default_str();
+  command->add_flag("--held-out", options->pairs.held_out_only, "Take only works that are never trained on")
+      ->needs(pairs);
   command->callback([options] {
     const std::filesystem::path& stock = options->corpus.stock;
     std::filesystem::create_directories(stock);
@@ -62,7 +87,10 @@ void add_synth_command(CLI::App& app) {
       save_archive(stock / TypefaceFile::kName, file);
       std::cerr << file.typefaces.size() << " fonts and hands loaded\n";
     }
-    if (!options->corpus.scores.empty()) {
+    if (!options->pairs.folder.empty()) {
+      std::cerr << write_pairs(options->pairs, stock, options->corpus.scores, options->corpus.seed)
+                << " pairs written\n";
+    } else if (!options->corpus.scores.empty()) {
       int engraved = 0;
       engrave_corpus(options->corpus, [&](const std::filesystem::path& score, bool succeeded) {
         if (!succeeded) std::cerr << "Skipped " << score.string() << ": it could not be read or engraved.\n";

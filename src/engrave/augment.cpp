@@ -166,6 +166,13 @@ int note_count(const Bar& bar) {
   return most;
 }
 
+// As many bars as take about `width` notes' room.
+Score cut(const Score& score, int first, int width) {
+  int count = 0;
+  for (; width > 0 && first + count < count_of(score.bars); ++count) width -= 2 + note_count(score.bars[first + count]);
+  return excerpt(score, first, count);
+}
+
 }  // namespace
 
 void transpose(Score& score, int first_bar, int fifths, int degrees) {
@@ -196,13 +203,30 @@ void change_key(Score& score, int first_bar, Random& random) {
   if (fifths != 0) transpose(score, first_bar, fifths, up + random.between(-1, 1) > 3 ? up - 7 : up);
 }
 
+Score page_of_music(const Score& score, Random& random) {
+  const int staves = std::min(score.staff_count(), 4);
+  Score result = cut(score, staves == 1 ? 0 : random.below(std::max(1, count_of(score.bars) - 3)), 240 / staves);
+  if (score.staff_count() > staves) keep_staves(result, 0, staves);
+  result = {"", "", std::move(result.parts), std::move(result.bars)};
+  for (Part& part : result.parts) part = {"", part.staves};
+  drop_unlabelled(result);
+  for_each_event(result, [](Event& event, Place) { event.lyrics.clear(); });
+  for (Bar& bar : result.bars) {
+    bar.new_system = bar.new_page = false;
+    for (StaffBar& staff : bar.staves)
+      std::erase_if(staff.directions, [](const Direction& d) {
+        return d.kind == Direction::Kind::words || d.kind == Direction::Kind::rehearsal;
+      });
+  }
+  normalize(result);
+  drop_loose_ties(result);
+  print_accidentals(result);
+  return result;
+}
+
 Score vary_music(const Score& score, Random& random) {
   const int first = random.below(std::max(1, count_of(score.bars) - 3));
-  int count = 0;
-  for (int width = random.between(60, 110); width > 0 && first + count < count_of(score.bars); ++count) {
-    width -= 2 + note_count(score.bars[first + count]);
-  }
-  Score result = excerpt(score, first, count);
+  Score result = cut(score, first, random.between(60, 110));
   choose_staves(result, random);
   for_each_voice(result,
                  [](Voice& voice, Place) { std::erase_if(voice, [](const Event& event) { return event.hidden; }); });

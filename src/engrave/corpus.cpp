@@ -9,6 +9,7 @@
 #include "base/archive.h"
 #include "engrave/augment.h"
 #include "engrave/engraver.h"
+#include "formats/text.h"
 #include "primavista/formats.h"
 #include "score/walk.h"
 #include "synth/stock.h"
@@ -50,7 +51,8 @@ std::vector<std::filesystem::path> find_files(const std::vector<std::filesystem:
                                               const std::vector<std::string_view>& extensions) {
   std::vector<std::filesystem::path> files;
   const auto consider = [&](const std::filesystem::path& file) {
-    if (std::ranges::count(extensions, file.extension().string()) > 0) files.push_back(file);
+    const bool hidden = file.filename().string().starts_with('.');
+    if (!hidden && std::ranges::count(extensions, lower_case(file.extension().string())) > 0) files.push_back(file);
   };
   for (const std::filesystem::path& path : paths) {
     if (!std::filesystem::is_directory(path)) {
@@ -60,6 +62,12 @@ std::vector<std::filesystem::path> find_files(const std::vector<std::filesystem:
     for (const auto& entry : std::filesystem::recursive_directory_iterator(path)) consider(entry.path());
   }
   std::ranges::sort(files);
+  return files;
+}
+
+std::vector<std::filesystem::path> find_scores(const std::vector<std::filesystem::path>& paths) {
+  std::vector<std::filesystem::path> files = find_files(paths, {".krn", ".musicxml", ".mxl", ".abc"});
+  if (files.empty()) throw Error("There is no .krn, .musicxml, .mxl or .abc file.");
   return files;
 }
 
@@ -111,8 +119,7 @@ void run_isolated(int count, const std::function<void(int)>& job, const std::fun
 
 void engrave_corpus(const CorpusOptions& options,
                     const std::function<void(const std::filesystem::path&, bool)>& report) {
-  const std::vector<std::filesystem::path> files = find_files(options.scores, {".krn", ".musicxml", ".mxl", ".abc"});
-  if (files.empty()) throw Error("The corpus holds no .krn, .musicxml, .mxl or .abc file.");
+  const std::vector<std::filesystem::path> files = find_scores(options.scores);
   Engraver engraver;
   const auto job = [&](int index) {
     const std::uint64_t name = hash_of(concat(options.seed, '/', index, '/', files[index].filename().string()));
@@ -120,8 +127,9 @@ void engrave_corpus(const CorpusOptions& options,
     EngravingFile file;
     std::vector<std::string> skipped;
     for (const Score& piece : read_scores(files[index], &skipped)) {
-      std::ranges::move(engrave_excerpts(engraver, piece, options.density, random),
-                        std::back_inserter(is_held_out(files[index], piece) ? file.held_out : file.training));
+      std::ranges::move(
+          engrave_excerpts(engraver, piece, options.density, random),
+          std::back_inserter(options.holds_out && is_held_out(files[index], piece) ? file.held_out : file.training));
     }
     save_archive(options.stock / concat(std::hex, name, EngravingFile::kExtension), std::move(file));
   };

@@ -9,9 +9,13 @@
 
 namespace primavista {
 
-// The files among `paths`, and anywhere inside those that are folders, that have one of the extensions. Sorted.
+// The files among `paths`, and anywhere inside those that are folders, that have one of the extensions, in any case.
+// Sorted.
 std::vector<std::filesystem::path> find_files(const std::vector<std::filesystem::path>& paths,
                                               const std::vector<std::string_view>& extensions);
+
+// Those that are **kern, MusicXML or ABC. Throws Error if there are none.
+std::vector<std::filesystem::path> find_scores(const std::vector<std::filesystem::path>& paths);
 
 // One work in 32 is never trained on. A work is named by its file's name up to the first hyphen, so that
 // editions such as 028-1-BH and 028-1-C fall on one side.
@@ -32,6 +36,7 @@ struct CorpusOptions {
   std::filesystem::path stock;
   std::uint64_t seed = 1;
   double density = 1;  // 1 engraves about half of the notes of a short piece, and at most 16 excerpts.
+  bool holds_out = true;
 };
 
 // Adds one file of engravings for each score to the stock folder. Calls report(score, succeeded) for each.

@@ -4,6 +4,8 @@
 #include <vrv.h>
 
 #include "base/text.h"
+#include "engrave/corpus.h"
+#include "engrave/fonts.h"
 #include "engrave/labeller.h"
 #include "engrave/recorder.h"
 #include "formats/musicxml.h"
@@ -79,6 +81,12 @@ Score as_printed(Score score) {
 }
 
 }  // namespace
+
+const std::vector<Typeface>& bundled_typefaces() {
+  static const std::vector<Typeface> typefaces =
+      load_typefaces(find_files({PRIMAVISTA_VEROVIO_DATA "/fonts"}, {".otf", ".ttf"}));
+  return typefaces;
+}
 
 Engraver::Engraver() {
   vrv::EnableLog(vrv::LOG_OFF);

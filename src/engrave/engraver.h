@@ -5,13 +5,16 @@
 
 #include "primavista/score.h"
 #include "synth/engraving.h"
-#include "synth/random.h"
+#include "synth/typeface.h"
 
 namespace vrv {
 class Toolkit;
 }
 
 namespace primavista {
+
+// The music fonts that come with Verovio.
+const std::vector<Typeface>& bundled_typefaces();
 
 // Lays scores out with Verovio. Verovio has global state: use one engraver to a process, on one thread.
 class Engraver {

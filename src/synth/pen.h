@@ -34,6 +34,8 @@ struct Pen {
   float pressure = 0;  // The most that a stroke may fall short of that ink.
   std::optional<Hand> hand;
 
+  float thinnest() const { return std::min(stem * ink, 1.3F * staff_line * staff_ink); }
+
   static Pen printing(Random& random);
   static Pen writing(const std::vector<Typeface>& typefaces, Random& random);
 };

@@ -46,8 +46,8 @@ struct View {
   }
 };
 
-template <class Map>
-void paint(Canvas& canvas, const Figure& figure, const Map& to_pixels, Point scale) {
+void paint(Canvas& canvas, const Figure& figure, const View& to_pixels) {
+  const Point scale = to_pixels.scale;
   const Point centre = figure.box.centre(), centre_px = to_pixels(centre);
   Contour pixels;
   for (const Contour& contour : figure.outline) {
@@ -100,14 +100,10 @@ class Sheet {
     Canvas canvas(2 * columns * kCellPx, 2 * kStripHeightPx);
     for (const Figure& figure : figures_) {
       if (figure.box.high.y > view.origin.y - kStripReach && figure.box.low.y < view.origin.y + kStripReach) {
-        paint(canvas, figure, view, view.scale);
+        paint(canvas, figure, view);
       }
     }
     return std::move(canvas).finish();
-  }
-
-  float thinnest_px() const {
-    return kDrawnSpacePx * std::min(pen_.stem * pen_.ink, 1.3F * pen_.staff_line * pen_.staff_ink);
   }
 
  private:
@@ -182,7 +178,7 @@ Sample draw_sample(std::span<const Engraving> systems, const std::vector<Typefac
   sheet.add(engraving, window, 0);
   add_surroundings(sheet, engraving, systems, window, random);
   if (random.chance(0.05)) sheet.add_pencil(pencil_notes(engraving, random), window, typefaces);
-  const Wear wear = Wear::random(random, sheet.thinnest_px());
+  const Wear wear = Wear::random(random, kDrawnSpacePx * pen.thinnest());
 
   Sample sample;
   for (int staff = first; staff < first + staves; ++staff) {
@@ -210,30 +206,6 @@ Sample draw_sample(std::span<const Engraving> systems, const std::vector<Typefac
     }
   }
   return sample;
-}
-
-Image draw_page(std::span<const Engraving> systems, const std::vector<Typeface>& typefaces) {
-  constexpr float kMargin = 8, kGap = 3;
-  Point size = {0, 2 * kMargin - kGap};
-  for (const Engraving& system : systems)
-    size = {std::max(size.x, system.width + 2 * kMargin), size.y + system.box().size().y + kGap};
-  Canvas canvas(nearest(size.x * kDrawnSpacePx), nearest(size.y * kDrawnSpacePx));
-  Random random(0);
-  TypeCase type(typefaces, 0, TypeCase::Style::plain);
-  float top = kMargin;
-  for (Engraving system : systems) {
-    const Box box = system.box();
-    const Point shift = {kMargin, top - box.low.y};
-    add_octave_lines(system, random);
-    for (const Figure& figure : draw(system, system.box(), Pen(), type, random)) {
-      paint(canvas, figure, [&](Point p) { return (p + shift) * kDrawnSpacePx; }, {1, 1});
-    }
-    top += box.size().y + kGap;
-  }
-  const Grid<float> ink = std::move(canvas).finish();
-  Image page(ink.width, ink.height);
-  std::ranges::transform(ink.values, page.values.begin(), [](float value) { return nearest(255 * (1 - value)); });
-  return page;
 }
 
 }  // namespace primavista

@@ -21,7 +21,4 @@ struct Sample {
 Sample draw_sample(std::span<const Engraving> systems, const std::vector<Typeface>& typefaces, int columns,
                    int most_staves, Random& random);
 
-// The systems one under another, at 20 pixels a staff space, clean and in the first fonts.
-Image draw_page(std::span<const Engraving> systems, const std::vector<Typeface>& typefaces);
-
 }  // namespace primavista

@@ -150,17 +150,17 @@ at::Tensor loss_of(TorchOps& ops, const Batch& batch, Tally& tally, int threads)
 
 Exercise MusicLesson::draw(Split split, std::int64_t first, int count, at::Device device) const {
   const std::vector<Engraving>& systems = split == Split::training ? stock_.training : stock_.held_out;
-  if (systems.empty()) return {};
+  if (systems.empty() || (split == Split::held_out && !specimens_.empty())) return {};
   std::vector<Bundle> bundles;
   for (int i = 0; i < count; i += kBundleStrips)
-    bundles.push_back(draw_bundle(systems, stock_.typefaces, (first + i) / kBundleStrips));
+    bundles.push_back(draw_bundle(systems, stock_.typefaces, (first + i) / kBundleStrips, specimens_));
   return [batch = batch_of(std::move(bundles), device)](TorchOps& ops, Tally& tally, int threads) {
     return loss_of(ops, batch, tally, threads);
   };
 }
 
-std::shared_ptr<const Lesson> music_lesson(const std::filesystem::path& stock) {
-  return std::make_shared<MusicLesson>(load_stock(stock));
+std::shared_ptr<const Lesson> music_lesson(const std::filesystem::path& stock, std::vector<Sample> specimens) {
+  return std::make_shared<MusicLesson>(load_stock(stock), std::move(specimens));
 }
 
 }  // namespace primavista

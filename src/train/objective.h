@@ -26,7 +26,8 @@ at::Tensor loss_of(TorchOps& ops, const Batch& batch, Tally& tally, int threads)
 
 class MusicLesson : public Lesson {
  public:
-  explicit MusicLesson(Stock stock) : stock_(std::move(stock)) {}
+  MusicLesson(Stock stock, std::vector<Sample> specimens)
+      : stock_(std::move(stock)), specimens_(std::move(specimens)) {}
 
   void blank_pass(TorchOps& ops) const override { blank_music_pass(ops); }
   int usual_count(at::Device device) const override { return device.is_cuda() ? 192 : 8; }
@@ -34,6 +35,7 @@ class MusicLesson : public Lesson {
 
  private:
   Stock stock_;
+  std::vector<Sample> specimens_;
 };
 
 }  // namespace primavista

@@ -1,6 +1,6 @@
 #include "train/targets.h"
 
-#include "synth/sample.h"
+#include "synth/specimens.h"
 
 namespace primavista {
 namespace {
@@ -49,13 +49,16 @@ float weight_of(Head head) {
 
 }  // namespace
 
-Bundle draw_bundle(std::span<const Engraving> systems, const std::vector<Typeface>& typefaces, std::uint64_t seed) {
+Bundle draw_bundle(std::span<const Engraving> systems, const std::vector<Typeface>& typefaces, std::uint64_t seed,
+                   std::span<const Sample> specimens) {
   constexpr int kStavesApart = 20;
   Random random(seed);
   Bundle bundle;
   bundle.heat.resize(static_cast<std::size_t>(kBundleStrips) * kStripHeatSize);
   for (int first = 0; first < kBundleStrips; first = count_of(bundle.staves)) {
-    const Sample sample = draw_sample(systems, typefaces, kSampleColumns, kBundleStrips - first, random);
+    const Sample sample = !specimens.empty() && random.chance(0.5)
+                              ? crop_specimen(random.pick(specimens), kSampleColumns, kBundleStrips - first, random)
+                              : draw_sample(systems, typefaces, kSampleColumns, kBundleStrips - first, random);
     for (int staff = 0; staff < count_of(sample.strips); ++staff) {
       const std::vector<std::uint8_t> cells = cells_of(sample.strips[staff]);
       bundle.cells.insert(bundle.cells.end(), cells.begin(), cells.end());

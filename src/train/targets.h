@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "symbols/tokens.h"
+#include "synth/sample.h"
 #include "synth/stock.h"
 #include "train/tally.h"
 
@@ -27,7 +28,9 @@ struct Bundle {
   }
 };
 
-Bundle draw_bundle(std::span<const Engraving> systems, const std::vector<Typeface>& typefaces, std::uint64_t seed);
+// Given `specimens`, which are whole systems, half of the samples are cut from them.
+Bundle draw_bundle(std::span<const Engraving> systems, const std::vector<Typeface>& typefaces, std::uint64_t seed,
+                   std::span<const Sample> specimens = {});
 
 // The transformer's tokens, each with its truth: what the spotter found, ghosts included, and some of what it
 // missed, for which Head::real is unset. The logits are in sixteenths, as the exported spotter gives them.
