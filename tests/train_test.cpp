@@ -113,7 +113,7 @@ TEST(Training, ResumesWhereItStopped) {
   for (const int run : {1, 2}) {
     std::int64_t reported = 0;
     train(*music_lesson(folder / ""), {folder / "weights", 10, {1, 0}, 4, "cpu"}, after_one_step,
-          [&](const Progress& progress) { reported = progress.steps; });
+          [&](const TrainProgress& progress) { reported = progress.steps; });
     EXPECT_EQ(reported, run);
     EXPECT_EQ(load_archive<Checkpoint>(folder / "weights").strips, 4 * run);
     EXPECT_EQ(load_archive<Checkpoint>(folder / "weights.optimizer").steps, run);

@@ -39,7 +39,7 @@ void add_train_command(CLI::App& app) {
   command->callback([options] {
     const char* things = options->words ? "letters" : "notes";
     train(options->words ? *words_lesson(options->stock) : *music_lesson(options->stock), *options, catch_interrupts(),
-          [&](const Progress& progress) {
+          [&](const TrainProgress& progress) {
             std::cerr << std::fixed << std::setprecision(1) << progress.seconds / 60 << " of " << options->minutes
                       << " min, step " << progress.steps << ", " << progress.strips_per_second << " strips/s, "
                       << 100 * progress.share_waited << " % waiting for them:";

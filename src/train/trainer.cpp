@@ -164,7 +164,7 @@ class Run {
 }  // namespace
 
 void train(const Lesson& lesson, const TrainOptions& options, const std::atomic<bool>& stop,
-           const std::function<void(const Progress&)>& report) {
+           const std::function<void(const TrainProgress&)>& report) {
   at::set_num_threads(1);
   at::globalContext().setBenchmarkCuDNN(true);
   at::globalContext().setSDPUseCuDNN(false);  // It would plan anew for every length of sequence.
@@ -174,7 +174,7 @@ void train(const Lesson& lesson, const TrainOptions& options, const std::atomic<
   const std::int64_t first_step = run.steps();
   std::int64_t reported_strips = run.strips();
   double saved = 0, waited = 0;
-  Progress progress;
+  TrainProgress progress;
   progress.seconds = clock.seconds();
   for (bool last = false; !last;) {
     const double share =

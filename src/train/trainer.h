@@ -22,7 +22,7 @@ struct TrainOptions {
   int threads = 0;                       // 0 uses every core.
 };
 
-struct Progress {
+struct TrainProgress {
   double seconds = 0;
   std::int64_t steps = 0;  // Over all runs.
   double strips_per_second = 0;
@@ -34,6 +34,6 @@ struct Progress {
 
 // Trains until the time is up or `stop` is set, and saves every few minutes and at the end.
 void train(const Lesson& lesson, const TrainOptions& options, const std::atomic<bool>& stop,
-           const std::function<void(const Progress&)>& report);
+           const std::function<void(const TrainProgress&)>& report);
 
 }  // namespace primavista
