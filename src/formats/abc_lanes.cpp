@@ -15,7 +15,7 @@ std::vector<Slot> slots_of(const Voice* voice, Fraction bar_length) {
   Fraction now;
   const auto fill_until = [&](Fraction time) {
     if (time <= now) return;
-    if (odd_part((time - now).denominator()) == 1) return void(slots.push_back({nullptr, now, time - now}));
+    if (value_for(time - now).tuplet == Tuplet{}) return void(slots.push_back({nullptr, now, time - now}));
     for (const NoteValue& rest : rests_for(time - now)) {
       slots.push_back({nullptr, now, NoteValue{rest.halvings}.length(), rest.tuplet});
       now += rest.length();

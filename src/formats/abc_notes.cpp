@@ -29,7 +29,9 @@ std::string direction_text(const Direction& direction) {
   for (const Sign& sign : kSigns) {
     if (sign.kind == kind && (kind != words || sign.text == direction.text)) return decoration(sign.name);
   }
-  return (direction.above || kind == chord_symbol ? "\"^" : "\"_") + escaped(direction.text, "\"") + '"';
+  // music21 takes the first string before a note for a chord, and fails if that has a comma.
+  return std::string(contains(direction.text, ",") ? "\"^\"" : "") +
+         (direction.above || kind == chord_symbol ? "\"^" : "\"_") + escaped(direction.text, "\"") + '"';
 }
 
 std::string tuplet_text(Tuplet tuplet, int notes) {
@@ -140,7 +142,8 @@ class BarWriter {
       write_event(*slot.event, times);
       out_ += slurs(slot.event->slur_stops, ')');
     } else {
-      out_ += 'x' + multiplier_text(times);
+      // A spacer takes any words, which music21 would read as a note on the x.
+      out_ += (slot.directions.empty() ? "x" : "yx") + multiplier_text(times);
     }
     if (opens) out_ += slot.written > broken_ ? '>' : '<';
     if (!opens) broken_ = 0;

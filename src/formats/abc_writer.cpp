@@ -120,8 +120,9 @@ class TuneWriter {
   void write_voice_field(const Lane& lane, const Clef& clef) {
     const Part& part = *parts_[lane.staff];
     const bool leads = lane.rank == 0 && (lane.staff == 0 || parts_[lane.staff - 1] != &part);
-    std::string properties = lanes_.size() > 1 || clef != Clef() ? " clef=" + clef_text(clef) : "";
-    if (leads && !part.name.empty()) properties += " name=\"" + escaped(part.name, "\"") + '"';
+    // abc2midi forgets a clef's octave if a name follows it.
+    std::string properties = leads && !part.name.empty() ? " name=\"" + escaped(part.name, "\"") + '"' : "";
+    if (lanes_.size() > 1 || clef != Clef()) properties += " clef=" + clef_text(clef);
     if (part.transposition != 0) properties += concat(" transpose=", part.transposition);
     if (!properties.empty()) out_ += concat("V:", &lane - lanes_.data() + 1, properties, '\n');
     if (part.program > 0) out_ += concat("%%MIDI program ", part.program - 1, '\n');

@@ -59,6 +59,14 @@ bool tuplets_are_paired(const Voice& voice) {
   return !open;
 }
 
+// MuseScore calls a bar corrupt for a tuplet of one note, such as half of a tremolo.
+void unwrap_lone_tuplet(Event& event) {
+  if (!event.tuplet_start || !event.tuplet_stop || event.is_grace() || value_for(event.length).tuplet != Tuplet{})
+    return;
+  event.value = value_for(event.length);
+  event.tuplet_start = event.tuplet_stop = false;
+}
+
 template <class T>
 void settle_changes(Score& score, int staff, std::vector<Change<T>> StaffBar::* member, std::optional<T> current) {
   std::map<Fraction, T> carried;
@@ -189,8 +197,9 @@ void normalize(Score& score) {
         note.staff_shift = std::clamp(place.staff + note.staff_shift, top, bottom) - place.staff;
     }
     score.bars[place.bar].length = std::max(score.bars[place.bar].length, voice.back().end());
-    trim_beams(voice);
     if (!tuplets_are_paired(voice)) group_tuplets(voice);
+    std::ranges::for_each(voice, unwrap_lone_tuplet);
+    trim_beams(voice);
   });
   drop_loose_slurs(score);
   for (int staff = 0; staff < score.staff_count(); ++staff) {
