@@ -105,7 +105,11 @@ void place_chords(Score& score, std::span<Pile> piles) {
     pile.phrases = std::move(others);
     all.insert(all.end(), chords.begin(), chords.end());
   }
-  const bool german = std::ranges::any_of(all, [](const Chord& c) { return c.text.find('H') != std::u32string::npos; });
+  // One bare H may be a rehearsal letter, or misread.
+  int evidence = 0;
+  for (const Chord& chord : all)
+    evidence += chord.text == U"H" ? 1 : chord.text.find('H') != std::u32string::npos ? 2 : 0;
+  const bool german = evidence >= 2;
   for (const Chord& chord : all) add_chord(score, chord, spelled(chord.text, german));
 }
 

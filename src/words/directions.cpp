@@ -9,17 +9,25 @@ namespace {
 
 constexpr float kReach = 8;  // In spaces from the staff.
 
-// Takes a metronome mark off the end of `text`.
-std::optional<Tempo> take_tempo(std::string& text) {
-  static const std::regex kMark(R"( ?\(?(?:M\. ?M\.? ?)?(♩|♪|𝅗𝅥) ?(\.?) ?= ?(?:ca?\.? ?)?(\d{2,3})\b.*)");
+// Takes a metronome mark off the end of a phrase.
+std::optional<Tempo> take_tempo(Phrase& phrase) {
+  static const std::regex kMark(R"( ?\(?(?:M\. ?M\.? ?)?([hqe])~ ?(\.?) ?= ?(?:ca?\.? ?)?([1-9]\d\d?)\b.*)");
+  std::string text;  // One byte for each letter, but for a note's mark.
+  for (const Letter& letter : phrase.letters) {
+    const char32_t code = letter.code;
+    text += code == kHalfNote ? "h~"
+            : code == U'♩'    ? "q~"
+            : code == U'♪'    ? "e~"
+                              : std::string(1, code < 128 ? static_cast<char>(code) : '?');
+  }
   std::smatch match;
   if (!std::regex_search(text, match, kMark)) return std::nullopt;
-  const Tempo tempo = {Fraction(match[2] == "." ? 3 : 2, match[1] == "♩"   ? 8
-                                                         : match[1] == "♪" ? 16
-                                                                           : 4),
-                       std::stoi(match[3])};
-  text = match.prefix();
-  return tempo;
+  const Fraction beat(match[2] == "." ? 3 : 2, match[1] == "h" ? 4 : match[1] == "q" ? 8 : 16);
+  const Phrase mark = {
+      {phrase.letters.begin() + std::min<std::ptrdiff_t>(match.position(), std::ssize(phrase.letters) - 1),
+       phrase.letters.end()}};
+  phrase.letters.resize(phrase.letters.size() - mark.letters.size());
+  return mark.is_sure() ? std::optional(Tempo{beat, std::stoi(match[3])}) : std::nullopt;
 }
 
 // Drops what the spotter reads, such as dynamics, and fingerings and dashes.
@@ -61,16 +69,15 @@ void place_directions(Score& score, std::span<Pile> piles) {
       if (std::min(near.up, near.down) > kReach) continue;
       const bool under = belongs_above(pile, whole, near, sung);
       const Lane& lane = pile.lanes[under ? near.above : near.below];
-      std::string text = utf8_of(whole.text());
-      const std::optional<Tempo> tempo = whole.is_sure() ? take_tempo(text) : std::nullopt;
-      if (tempo) score.bars[lane.nearest_to(whole.left()).bar].tempo = tempo;
       Phrase phrase = whole;
-      if (tempo) phrase.letters.resize(std::min(whole.letters.size(), whole.text().find_first_of(U"♩♪\U0001D15E")));
+      if (const std::optional<Tempo> tempo = take_tempo(phrase))
+        score.bars[lane.nearest_to(whole.left()).bar].tempo = tempo;
       phrase = wording_of(phrase);
-      if (phrase.letter_count() < 3 || !phrase.is_sure() || phrase.share(TextKind::direction) < 0.5F) continue;
-      if (!tempo) text = utf8_of(phrase.text());
+      if (phrase.letter_count() < 3 || !phrase.is_sure() || phrase.share(TextKind::direction) < (under ? 0.5F : 0.25F))
+        continue;
       const Slot& slot = lane.nearest_to(phrase.left() + 0.6F * lane.space);
-      score.bars[slot.bar].staves[lane.staff].directions.push_back({slot.onset, Direction::Kind::words, text, !under});
+      score.bars[slot.bar].staves[lane.staff].directions.push_back(
+          {slot.onset, Direction::Kind::words, utf8_of(phrase.text()), !under});
     }
   }
 }

@@ -2,6 +2,7 @@
 #include <regex>
 #include <utility>
 
+#include "base/text.h"
 #include "score/walk.h"
 #include "words/place_words.h"
 #include "words/syllables.h"
@@ -92,8 +93,11 @@ void place_lyrics(Score& score, std::span<Pile> piles) {
   std::map<const Lane*, int> numbers;
   for (Verse& verse : verses) {
     const Lane& lane = verse.pile->lanes[verse.lane];
-    if (!sung[lane.staff]) continue;
-    const int number = ++numbers[&lane];
+    if (!sung[lane.staff] || verse.underlay.syllables.empty()) continue;
+    // A verse may rest for a line, so its printed number counts for more than its place.
+    const std::string& first = verse.underlay.syllables.front().second.text;
+    int& number = numbers[&lane];
+    number = std::max(number + 1, first.find('.') == 1 ? leading_int(first).value_or(0) : 0);
     for (auto& [event, syllable] : verse.underlay.syllables) {
       syllable.verse = number;
       event->lyrics.push_back(std::move(syllable));
