@@ -98,7 +98,7 @@ std::vector<int> place(const Heat& heat, const std::vector<Slice>& slices, int f
   return columns;
 }
 
-// One staff's music in order, without what only restates the clef and key on a new line.
+// One staff's music in order, without the signs that only announce or restate others at a line break.
 std::vector<Slice> slices_of(std::span<const Engraving> engraved, int staff) {
   std::vector<Slice> slices;
   for (const Engraving& system : engraved) {
@@ -112,7 +112,9 @@ std::vector<Slice> slices_of(std::span<const Engraving> engraved, int staff) {
     const auto first = std::ranges::find_if(labels, [&](const Label& l) {
       return !restates || (l.spot.family != Family::clef && l.spot.family != Family::key);
     });
-    for (auto label = first; label != labels.end(); ++label) {
+    auto end = labels.end();
+    while (end != first && !is_timed(end[-1].spot.family) && end[-1].spot.family != Family::barline) --end;
+    for (auto label = first; label != end; ++label) {
       if (label == first || !label->linked(slices.back()[0], static_cast<int>(Link::onset))) slices.emplace_back();
       slices.back().push_back(*label);
     }
@@ -163,10 +165,10 @@ class StaffAligner {
   void add(const Slice& slice, int column) {
     for (const Label& truth : slice) {
       Label label = truth;
-      const auto [score, spot] = fit_in(heat_, slice, truth, column);
+      const Spot spot = fit_in(heat_, slice, truth, column).second;
       if (is_note(spot.family)) {
         ++notes;
-        seen_notes += score > -4;
+        seen_notes += heat_.at(spot.family, spot.row, spot.column()) > -4;
         add_accidental(label, spot);
       }
       // Transcriptions often leave out slurs and marks, so their absence says nothing.
