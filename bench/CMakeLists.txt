@@ -11,3 +11,6 @@ add_executable(fuzz-formats EXCLUDE_FROM_ALL fuzz_formats.cpp ${fuzzed})
 target_include_directories(fuzz-formats PRIVATE ../include ../src)
 target_compile_options(fuzz-formats PRIVATE -Og -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined -fno-sanitize-recover=all)
 target_link_libraries(fuzz-formats PRIVATE pugixml::pugixml LibArchive::LibArchive -fsanitize=address,undefined)
+
+add_executable(primavista-errors errors_main.cpp error_causes.cpp)
+target_link_libraries(primavista-errors PRIVATE primavista)
