@@ -141,7 +141,17 @@ std::vector<Fault> find_faults(const Score& truth, const Score& read, const Scor
         return e.missing == edit.missing && e.extra == edit.extra &&
                std::abs(e.truth - edit.truth) + std::abs(e.read - edit.read) < 2 * kPassage;
       });
+      const auto is_beside = [&](const Score& other, const Played& note) {
+        return std::ranges::any_of(std::array{staff - 1, staff + 1}, [&](int near) {
+          return std::ranges::any_of(notes_of(other, near), [&](const Played& p) {
+            return p.bar == note.bar && p.event->onset == note.event->onset && p == note;
+          });
+        });
+      };
+      const bool crossed =
+          (!edit.extra && is_beside(read, wanted[edit.truth])) || (!edit.missing && is_beside(truth, got[edit.read]));
       const auto [stage, symbol] = truth.staff_count() != read.staff_count() ? Cause("layout", "number of staves")
+                                   : crossed                                 ? Cause("decoding", "staff of a voice")
                                    : (edit.missing || edit.extra) && run >= kPassage ? Cause("layout", "passage")
                                    : edit.missing ? detective.missing(gap_at(got, edit.read))
                                    : edit.extra   ? detective.extra(got[edit.read])

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "engrave/augment.h"
+#include "score/accidentals.h"
 #include "score/rhythm.h"
 #include "score/walk.h"
 #include "symbols/vocabulary.h"
@@ -98,6 +99,43 @@ void vary_rhythm(Score& score, Random& random) {
       event.length = event.value.length();
       voice[i + 1].length = voice[i + 1].value.length();
       voice[i + 1].onset = event.end();
+    }
+  });
+}
+
+// Breaks some notes into two, three or four shorter ones, so that one beam holds several values.
+void subdivide(Score& score, Random& random) {
+  const float share = rate(random, 0.35, 0.3), triplets = random.pick({0.F, 0.4F, 1.F});
+  const int key = score.bars[0].staves[0].key.value_or(0);
+  for_each_voice(score, [&](Voice& voice, Place) {
+    for (int i = count_of(voice) - 1; i >= 0; --i) {
+      const Event whole = voice[i];
+      const bool plain = whole.notes.size() == 1 && !whole.is_grace() && whole.tremolo_strokes == 0 &&
+                         whole.value == NoteValue{whole.value.halvings};
+      if (!plain || whole.value.halvings < 2 || whole.value.halvings > 4 || whole.notes[0].tie_start ||
+          !random.chance(share))
+        continue;
+      const int count = random.chance(triplets)                           ? 3
+                        : whole.value.halvings < 4 && random.chance(0.25) ? 4
+                                                                          : 2,
+                step = random.pick({-1, 1});
+      Voice pieces(count);
+      pieces[0] = whole;
+      for (int j = 0; j < count; ++j) {
+        Event& piece = pieces[j];
+        piece.value = {whole.value.halvings + (count == 4 ? 2 : 1), 0, count == 3 ? Tuplet{3, 2} : Tuplet{}};
+        piece.length = piece.value.length();
+        piece.onset = whole.onset + piece.length * j;
+        piece.stem = whole.stem;
+        piece.beams_to_next = j + 1 < count ? piece.value.flags() : whole.beams_to_next;
+        piece.tuplet_start = count == 3 && j == 0;
+        piece.tuplet_stop = count == 3 && j == 2;
+        if (j == 0) continue;
+        piece.notes = {{.pitch = {pieces[j - 1].notes[0].pitch.degree + (random.chance(0.7) ? step : -step)},
+                        .staff_shift = whole.notes[0].staff_shift}};
+        piece.notes[0].pitch.alter = key_alter(key, piece.notes[0].pitch.step());
+      }
+      voice.insert(voice.erase(voice.begin() + i), pieces.begin(), pieces.end());
     }
   });
 }
@@ -240,6 +278,7 @@ void decorate(Score& score, Random& random) {
   add_grace_notes(score, random);
   cross_staves(score, random);
   hide_tuplets(score, random);
+  subdivide(score, random);
   add_bar_signs(score, random);
   add_directions(score, random);
   if (random.chance(0.12)) turn_stems(score, random);

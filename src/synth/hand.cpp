@@ -14,13 +14,14 @@ Hand::Hand(const std::vector<Typeface>& typefaces, Random& random)
       haste_(random.uniform(0.4, 1.5)),
       slant_(random.around(random.chance(0.2) ? 0.35 : 0.16) - 0.03F),
       beam_width_(random.chance(0.7) ? width_ * random.uniform(0.9, 1.2) : random.uniform(0.25, 0.5)),
-      beam_spread_(std::max(random.uniform(0.6, 1.25), (beam_width_ + 0.17F) / 0.75F)),
+      beam_spread_(std::max(random.uniform(0.5, 1.25), (beam_width_ + 0.15F) / 0.75F)),
       ring_size_(random.uniform(0.36, 0.72)),
       ledger_scale_(random.uniform(0.65, 1.2)),
       dot_length_(random.chance(0.4) ? random.uniform(0.1, 0.35) : 0.05F),
       head_size_{random.uniform(0.22, 0.64), 0},
       head_tilt_(random.uniform(0.1, 1.1)),
       stem_gap_(random.chance(0.3) ? random.uniform(0.2, 0.8) : 0),
+      stem_lack_(random.chance(0.2) ? random.uniform(0, 0.7) : 0),
       stems_right_(random.chance(0.12)),
       flag_reach_{random.uniform(0.6, 1.3), random.uniform(0.2, 1.9)},
       flag_curl_(random.uniform(-0.15, 0.4)) {
@@ -161,8 +162,9 @@ Outline Hand::flags(const Shape& shape, Random& random) const {
 }
 
 Outline Hand::beam(const Shape& shape, Random& random) const {
-  const Point shift = {0, shape.size() * (beam_spread_ - 1)};
-  Point from = (shape.point(0) + shape.point(3)) * 0.5F + shift, to = (shape.point(1) + shape.point(2)) * 0.5F + shift;
+  const auto shift = [&] { return Point{0, shape.size() * (beam_spread_ * (1 + random.around(0.22 * haste_)) - 1)}; };
+  Point from = (shape.point(0) + shape.point(3)) * 0.5F + shift(),
+        to = (shape.point(1) + shape.point(2)) * 0.5F + shift();
   const float slip = 0.2F * std::min(1.F, beam_spread_ * beam_spread_);
   from = from + stray(slip, random) + Point{random.around(0.25), 0};
   to = to + stray(slip, random) + Point{random.around(0.35), 0};
@@ -181,7 +183,8 @@ std::optional<Outline> Hand::write(const Shape& shape, Random& random) const {
     }
     case Role::stem: {
       const Point foot = {random.around(0.1), std::copysign(stem_gap_ * random.uniform(0.3, 1), b.y - a.y)};
-      return line(a + foot, b + stray(0.25F, random), width_, random);
+      const Point lack = {0, std::copysign(stem_lack_ * random.uniform(0.2, 1), a.y - b.y)};
+      return line(a + foot, b + lack + stray(0.25F, random), width_, random);
     }
     case Role::barline:
       return line(a + stray(0.25F, random) + Point{0, random.around(0.7)},

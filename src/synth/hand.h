@@ -56,6 +56,7 @@ class Hand {
   Point head_size_;  // The half axes of a black head.
   float head_tilt_;
   float stem_gap_;    // Between a head and its stem.
+  float stem_lack_;   // Between a stem and its beam.
   bool stems_right_;  // Even those that point down.
   Point flag_reach_;
   float flag_curl_;

@@ -27,6 +27,7 @@ struct View {
   float slant = 0;
   float ledger_stretch = 0;  // Old plates space ledger lines wider than the staff.
   float ledger_sway = 0;     // A hand spaces them differently from place to place.
+  float ledger_lift = 0;     // And it sets the first nearer to the staff, or farther.
   float slant_sway = 0;
   std::array<float, 2> ledger_room = {6, 6};
   float wobble = 0;
@@ -38,8 +39,10 @@ struct View {
     p = p - origin;
     const float sway = wave(p.x * 0.33F + 5 * wobble_phase),
                 outside = std::clamp(std::abs(p.y) - 2, 0.F, ledger_room[p.y > 0]);
-    const float y = (p.y + std::copysign(outside, p.y) * (ledger_stretch + ledger_sway * sway)) * scale.y +
-                    wobble * wave(p.x * wobble_pace + wobble_phase);
+    const float strayed =
+        outside * (ledger_stretch + ledger_sway * sway) + ledger_lift * std::clamp(2 * outside - 1, 0.F, 1.F);
+    const float y =
+        (p.y + std::copysign(1.F, p.y) * strayed) * scale.y + wobble * wave(p.x * wobble_pace + wobble_phase);
     return {(p.x * scale.x + (slant + slant_sway * sway) * y + drift * wave(p.x * 0.37F + 3 * wobble_phase)) *
                 kDrawnSpacePx,
             y * kDrawnSpacePx + 2 * kMiddleLinePx};
@@ -164,7 +167,8 @@ Sample draw_sample(std::span<const Engraving> systems, const std::vector<Typefac
   View view;
   view.scale.x = random.uniform(random.chance(0.1) ? 0.74 : 0.86, 1.12);
   view.slant = pen.hand ? pen.hand->slant() : random.around(random.chance(0.2) ? 0.08 : 0.025);
-  view.ledger_stretch = by_hand ? random.around(0.33) : random.chance(0.5) ? 0 : random.uniform(-0.05, 0.2);
+  view.ledger_stretch = by_hand ? random.around(0.3) - 0.05F : random.chance(0.5) ? 0 : random.uniform(-0.05, 0.2);
+  view.ledger_lift = by_hand ? random.around(0.25) + 0.04F : random.around(0.08);
   view.ledger_sway = by_hand ? random.uniform(0, 0.1) : 0;
   view.slant_sway = by_hand ? random.uniform(0, 0.09) : 0;
   const float width = static_cast<float>(columns) / 2 / view.scale.x;
