@@ -61,6 +61,14 @@ TEST(AbcReader, SharesVoicesAmongStaves) {
   EXPECT_EQ(score.bars[0].staves[1].clefs[0].to, Clef('F', 4));
 }
 
+TEST(AbcReader, AnOverlayMayOutlastItsVoice) { EXPECT_EQ(notes_of(tune("(&C8 & E8 | F8 |")), "C4:1 E4:1 F4:1"); }
+
+TEST(AbcReader, AVoiceThatJoinsLateStartsThere) {
+  const Score score = tune("%%score 1\nV:1\nc8|\n%%score 1 2\nV:1\nd8|\nV:2\nD8|");
+  EXPECT_TRUE(score.bars.at(0).staves.at(1).voices.empty());
+  EXPECT_EQ(score.bars.at(1).staves[1].voices.size(), 1);
+}
+
 TEST(AbcReader, AlignsLyricsWithNotes) {
   const std::string text = "C D E z F G | A B c2 z4 |\nw:Hal-le-lu _ a~b * r\\-x\nw:* * Zo\\\"e | end";
   EXPECT_EQ(body_of(tune(text)), "C D E z F G | A B c2 z4 |\nw:Hal-le-lu _ a~b * r\\-x\nw:* * Zoë * * end");

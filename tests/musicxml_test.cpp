@@ -67,6 +67,10 @@ TEST(MusicXmlReader, MendsWhatExportersGetWrong) {
   EXPECT_FALSE(score.left_out.empty());
 }
 
+TEST(MusicXmlWriter, HalfOfATremoloIsNoTuplet) {
+  EXPECT_FALSE(contains(write_score(kern_melody("4c@@16@@ 4d"), Format::musicxml), "<time-modification>"));
+}
+
 TEST(MusicXmlReader, FillsTheBarsUnderARepeatSign) {
   const Score score = one_bar(
       "",

@@ -361,8 +361,7 @@ Fraction VoiceReader::read_note(std::string_view& text) {
 
 void VoiceReader::add_item(Fraction length) {
   const bool grace = grace_ != Grace::none;
-  if (bar_is_empty() && layer_ == 0) {
-    Bar& bar = frame();
+  if (Bar& bar = frame(); bar_is_empty() && layer_ == 0) {
     positions_.resize(bar_ + 1, position());
     bar.new_system = std::exchange(break_pending_, false) && bar_ > 0;
     bar.ending = ending_.empty() ? 0 : ending_[0];

@@ -152,7 +152,7 @@ class BarWriter {
     const auto next = std::find_if(
         slots_.begin() + static_cast<std::ptrdiff_t>(i) + 1, slots_.end(),
         [](const Slot& s) { return s.is_note() || !s.event || (!s.is_grace() && s.written >= Fraction(1, 4)); });
-    beamed_ = slot.event->beams_to_next > 0 && next->is_note();
+    beamed_ = (slot.event->beams_to_next > 0 && next->is_note()) || (opens && slot.written > Fraction(1, 4));
   }
 
   void write_tuplet(std::size_t first) {

@@ -139,6 +139,7 @@ class TuneReader {
     if (found == voices_.end()) {
       check_staff_count(count_of(voices_) / 8);
       found = voices_.emplace(voices_.end(), id, opening_);
+      found->second.skip_to(joining_bar_);
       for (Direction& direction : std::exchange(first_directions_, {})) found->second.add(std::move(direction));
     }
     current_ = &found->second;
@@ -225,10 +226,8 @@ class TuneReader {
   void change_staves(std::string_view layout) {
     if (!layout_.empty() && has_music_) dialect_.left_out.insert("a change of staves");
     if (layout.size() > layout_.size() || !has_music_) layout_ = layout;
-    int bar = 0;
-    for (const auto& [id, voice] : voices_) bar = std::max(bar, voice.bar());
-    for (auto& [id, voice] : voices_) voice.skip_to(bar);
-    opening_.skip_to(bar);
+    for (const auto& [id, voice] : voices_) joining_bar_ = std::max(joining_bar_, voice.bar());
+    for (auto& [id, voice] : voices_) voice.skip_to(joining_bar_);
   }
 
   void read_directive(std::string_view text) {
@@ -254,6 +253,7 @@ class TuneReader {
   std::vector<std::string> declared_;
   std::vector<Direction> first_directions_;
   std::string layout_, tempo_;
+  int joining_bar_ = 0;  // Where a new voice starts.
   bool in_header_ = true, has_unit_ = false, has_music_ = false;
   Score score_;
 };

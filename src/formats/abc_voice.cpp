@@ -77,6 +77,11 @@ void VoiceReader::close_bar(Barline barline) {
   beamed_ = {};
 }
 
+void VoiceReader::skip_to(int bar) {
+  bar_ = std::max(bar_, bar);
+  frame();
+}
+
 void VoiceReader::start_line() {
   if (!continued_) line_start_ = items_.size();
 }

@@ -38,7 +38,7 @@ class VoiceReader {
   void read_music(std::string_view& text);
   void start_line();
   void end_line(bool continued);
-  void skip_to(int bar) { bar_ = std::max(bar_, bar); }
+  void skip_to(int bar);
   void read_words(std::string_view text);
 
   // Bars of one staff each. Its slurs take the numbers after `slurs`.

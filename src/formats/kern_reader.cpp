@@ -1,9 +1,9 @@
-#include <cctype>
 #include <map>
 #include <utility>
 
 #include "formats/chord_symbols.h"
 #include "formats/kern.h"
+#include "formats/kern_signatures.h"
 #include "formats/kern_spines.h"
 #include "formats/kern_text.h"
 #include "formats/kern_token.h"
@@ -29,38 +29,6 @@ struct Staff {
 char declared_sign(std::string_view text, std::string_view meaning) {
   const std::size_t at = text.find(concat(" = ", meaning));
   return at != std::string_view::npos && text.substr(0, at - 1).ends_with("!!!RDF**kern: ") ? text[at - 1] : '\0';
-}
-
-Clef parse_clef(std::string_view field) {
-  const std::size_t digit = field.find_first_of("12345"), letter = field.find_first_of("GFC");
-  const char sign = letter == std::string_view::npos ? 'X' : field[letter];
-  const int line = digit != std::string_view::npos ? field[digit] - '0' : sign == 'G' ? 2 : sign == 'F' ? 4 : 3;
-  return {sign, line, contains(field, "^^") + contains(field, "^") - contains(field, "v") - contains(field, "vv")};
-}
-
-// A unit of 0 is a breve, and of 00 a long.
-Meter parse_meter(std::string_view figures, Meter::Sign sign) {
-  const std::string_view unit = figures.substr(figures.find('/') + 1);
-  const int beats = std::clamp(leading_int(figures).value_or(0), 0, 1 << 12);
-  if (leading_int(unit) == 0) return checked_meter(beats * (unit.starts_with("00") ? 4 : 2), 1, sign);
-  return checked_meter(beats, leading_int(unit).value_or(0), sign);
-}
-
-// What Transcoda refuses in a corpus, though it can be read.
-void check_token(std::string_view token, const Position& position, Findings& findings) {
-  const auto fault = [&](std::string_view cause) {
-    findings.add(position, concat('"', plain_text(token), "\" ", cause));
-  };
-  if (std::ranges::any_of(unread_kern_signs(token, {}),
-                          [](char c) { return std::isxdigit(static_cast<unsigned char>(c)); }) &&
-      !contains(token, "r"))
-    fault("has two pitches with no space between them.");
-  if (contains(token, "%")) fault("has a rational duration.");
-  if (contains(token, "###") || contains(token, "---") || contains(token, "nnn")) fault("has three equal accidentals.");
-  if (std::ranges::any_of(token, [](unsigned char c) { return c > '~' || c == '!' || c == '*' || c == '='; }))
-    fault("has a sign that **kern lacks.");
-  if (token.find_first_of("abcdefgABCDEFGr") == std::string_view::npos && !contains(token, "yy"))
-    fault("is neither a note nor a rest.");
 }
 
 class KernReader {
@@ -188,33 +156,10 @@ class KernReader {
     bar_.staves[staff].directions.push_back({now_, kind, std::move(text), above});
   }
 
-  // A key or meter may be written before the barline that it follows.
-  Bar& bar_for_signatures() { return now_ == 0 ? bar_ : next_; }
-
-  bool read_signature(std::string_view field, int staff) {
-    using enum Meter::Sign;
-    Bar& bar = bar_for_signatures();
-    const std::string lower = lower_case(field);
-    if (take(field, "*k[")) {
-      bar.staves[staff].key = static_cast<int>(
-          std::clamp<std::ptrdiff_t>(std::ranges::count(field, '#') - std::ranges::count(field, '-'), -7, 7));
-    } else if (field.starts_with("*MM") && leading_int(field.substr(3))) {
-      const Tempo tempo{{1, 4}, leading_int(field.substr(3)).value_or(0), false};
-      if (!bar.tempo && is_possible(tempo)) bar.tempo = tempo;
-    } else if (field.starts_with("*M") && contains(field, "/") && leading_int(field.substr(2))) {
-      bar.meter = parse_meter(field.substr(2), bar.meter.value_or(Meter()).sign);
-    } else if (lower == "*met(c)" || lower == "*met(c|)" || lower == "*met()") {
-      const Meter::Sign sign = lower == "*met()" ? hidden : lower == "*met(c)" ? common : cut;
-      if (!bar.meter) bar.meter = sign == cut ? Meter{2, 2} : Meter{4, 4};
-      bar.meter->sign = sign;
-    } else {
-      return false;
-    }
-    return true;
-  }
-
   void interpret(std::string_view field, Spine& spine) {
-    if (field.starts_with("**") || field.starts_with("*staff") || read_signature(field, spine.staff)) return;
+    if (field.starts_with("**") || field.starts_with("*staff")) return;
+    // A key or meter may be written before the barline that it follows.
+    if (read_kern_signature(field, now_ == 0 ? bar_ : next_, spine.staff)) return;
     Staff& staff = staves_[spine.staff];
     StaffBar& bar = bar_.staves[spine.staff];
     const bool on = !field.starts_with("*X");
@@ -230,7 +175,7 @@ class KernReader {
     } else if (name == "ped") {
       add(spine.staff, on ? Direction::Kind::pedal_down : Direction::Kind::pedal_up);
     } else if (take(field, "*clef")) {
-      bar.clefs.push_back({now_, parse_clef(field)});
+      bar.clefs.push_back({now_, parse_kern_clef(field)});
       staff.has_clef = true;
     } else if (field.starts_with("*part")) {
       staff.part = field;
@@ -304,19 +249,6 @@ class KernReader {
     return true;
   }
 
-  static bool has_same_notes(const StaffBar& a, const StaffBar& b) {
-    const auto notes_of = [](const StaffBar& staff) {
-      std::set<std::tuple<Fraction, Fraction, Pitch>> notes;
-      for (const Voice& voice : staff.voices) {
-        for (const Event& event : voice) {
-          for (const Note& note : event.notes) notes.emplace(event.onset, event.length, note.pitch);
-        }
-      }
-      return notes;
-    };
-    return notes_of(a) == notes_of(b);
-  }
-
   void start_bar() {
     bar_.new_system = std::exchange(break_pending_, false) || bar_.new_system;
     bar_.new_page = std::exchange(page_pending_, false) || bar_.new_page;
@@ -367,7 +299,7 @@ class KernReader {
     std::vector<Event> events;
     int count = 0;
     for (const std::string_view piece : split(token, ' ')) {
-      if (findings_) check_token(piece, position_, *findings_);
+      if (findings_) check_kern_token(piece, position_, *findings_);
       for (const char sign : unread_kern_signs(piece, signs_))
         score_.left_out.insert(concat("the sign ", plain_text({&sign, 1})));
       std::optional<KernNote> note = parse_kern_note(piece, signs_);

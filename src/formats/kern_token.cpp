@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cctype>
 
 #include "base/numbers.h"
 #include "formats/kern.h"
@@ -138,6 +139,22 @@ std::string unread_kern_signs(std::string_view text, KernStaffSigns signs) {
     if (!kRead[static_cast<unsigned char>(sign)] && sign != signs.above && sign != signs.below) unread += sign;
   }
   return unread;
+}
+
+void check_kern_token(std::string_view token, const Position& position, Findings& findings) {
+  const auto fault = [&](std::string_view cause) {
+    findings.add(position, concat('"', plain_text(token), "\" ", cause));
+  };
+  if (std::ranges::any_of(unread_kern_signs(token, {}),
+                          [](char c) { return std::isxdigit(static_cast<unsigned char>(c)); }) &&
+      !contains(token, "r"))
+    fault("has two pitches with no space between them.");
+  if (contains(token, "%")) fault("has a rational duration.");
+  if (contains(token, "###") || contains(token, "---") || contains(token, "nnn")) fault("has three equal accidentals.");
+  if (std::ranges::any_of(token, [](unsigned char c) { return c > '~' || c == '!' || c == '*' || c == '='; }))
+    fault("has a sign that **kern lacks.");
+  if (token.find_first_of("abcdefgABCDEFGr") == std::string_view::npos && !contains(token, "yy"))
+    fault("is neither a note nor a rest.");
 }
 
 void respell_for_kern(Voice& voice) {

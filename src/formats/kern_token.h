@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "primavista/score.h"
+#include "formats/findings.h"
 #include "score/rhythm.h"
 
 namespace primavista {
@@ -30,6 +30,9 @@ std::optional<KernNote> parse_kern_note(std::string_view text, KernStaffSigns si
 
 // The signs in a token that parse_kern_note() passes over.
 std::string unread_kern_signs(std::string_view text, KernStaffSigns signs);
+
+// What Transcoda refuses in a corpus, though it can be read.
+void check_kern_token(std::string_view token, const Position& position, Findings& findings);
 
 // Gives each event the value that its token will be read as.
 void respell_for_kern(Voice& voice);

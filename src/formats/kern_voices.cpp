@@ -76,6 +76,19 @@ void settle_kern_voice(Voice& voice, const std::set<Fraction>& hooks) {
   settle_beams_over_rests(voice);
 }
 
+bool has_same_notes(const StaffBar& a, const StaffBar& b) {
+  const auto notes_of = [](const StaffBar& staff) {
+    std::set<std::tuple<Fraction, Fraction, Pitch>> notes;
+    for (const Voice& voice : staff.voices) {
+      for (const Event& event : voice) {
+        for (const Note& note : event.notes) notes.emplace(event.onset, event.length, note.pitch);
+      }
+    }
+    return notes;
+  };
+  return notes_of(a) == notes_of(b);
+}
+
 void name_lone_hairpins(Score& score) {
   using enum Direction::Kind;
   for (int staff = 0; staff < score.staff_count(); ++staff) {

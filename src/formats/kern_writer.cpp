@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "formats/kern.h"
+#include "formats/kern_signatures.h"
 #include "formats/kern_table.h"
 #include "formats/kern_text.h"
 #include "formats/kern_token.h"
@@ -15,16 +16,6 @@
 
 namespace primavista {
 namespace {
-
-std::string clef_text(const Clef& clef) {
-  if (clef.sign == 'X') return "*clefX";
-  return concat("*clef", clef.sign, std::string(std::abs(clef.octave), clef.octave < 0 ? 'v' : '^'), clef.line);
-}
-
-std::string key_text(int key) {
-  return concat("*k[", std::string_view(key > 0 ? "f#c#g#d#a#e#b#" : "b-e-a-d-g-c-f-").substr(0, 2UL * std::abs(key)),
-                "]");
-}
 
 std::string barline_style(const Bar* before, const Bar* after) {
   const bool end = before && before->repeat_end, start = after && after->repeat_start;
@@ -170,7 +161,7 @@ class KernWriter {
   void write_clefs(const Bar& bar, Fraction onset) {
     const auto token = [&](int s) {
       const auto change = std::ranges::find(bar.staves[s].clefs, onset, &Change<Clef>::onset);
-      return change == bar.staves[s].clefs.end() ? "" : clef_text(change->to);
+      return change == bar.staves[s].clefs.end() ? "" : kern_clef(change->to);
     };
     write_tandem(token, true);
   }
@@ -178,7 +169,7 @@ class KernWriter {
   void write_signatures(const Bar& bar) {
     if (std::ranges::any_of(bar.staves, [](const StaffBar& staff) { return staff.key.has_value(); })) {
       const bool opening = &bar == score_.bars.data();
-      write_tandem([&](int s) { return bar.staves[s].key || opening ? key_text(bar.staves[s].key.value_or(0)) : ""; },
+      write_tandem([&](int s) { return bar.staves[s].key || opening ? kern_key(bar.staves[s].key.value_or(0)) : ""; },
                    true);
     }
     if (!bar.meter) return;
@@ -229,7 +220,7 @@ class KernWriter {
     };
     write_pedal(Direction::Kind::pedal_up, "*Xped");
     write_tandem([&](int s) { return shifts.contains(s) ? octave_line_end(s) : ""; });
-    write_tandem([&](int s) { return clefs.contains(s) ? clef_text(clefs[s]) : ""; }, true);
+    write_tandem([&](int s) { return clefs.contains(s) ? kern_clef(clefs[s]) : ""; }, true);
     for (const auto [staff, shift] : shifts) octave_lines_[staff] = shift;
     write_tandem([&](int s) { return shifts[s] != 0 ? concat('*', kKernOctaveLines[shifts[s] + 2]) : ""; });
     write_pedal(Direction::Kind::pedal_down, "*ped");

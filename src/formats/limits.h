@@ -16,7 +16,7 @@ inline constexpr int kMostInChord = 128;
 inline constexpr int kMostEndings = 9;
 inline constexpr int kMostBarRests = 9999;
 inline constexpr int kMostNesting = 8;
-inline constexpr int kMostInTuplet = 1 << 20;
+inline constexpr int kMostInTuplet = 1 << 30;
 inline constexpr int kMostHeaderLines = 256;
 inline constexpr int kLongestNote = 1024;  // In whole notes.
 

@@ -1,14 +1,10 @@
 // The elements of MusicXML that can be read by themselves.
 #pragma once
 
-#include <pugixml.hpp>
-
-#include "formats/text.h"
+#include "formats/musicxml_nodes.h"
 #include "primavista/score.h"
 
 namespace primavista::musicxml {
-
-using Node = pugi::xml_node;
 
 inline std::string_view text_of(Node node, const char* child) { return trim(node.child_value(child)); }
 inline std::string_view attribute_of(Node node, const char* name) { return node.attribute(name).value(); }

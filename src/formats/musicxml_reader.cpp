@@ -255,7 +255,7 @@ class PartReader {
       const char sign = name == "G" || name == "F" || name == "C" ? name[0] : 'X';
       const int line = std::clamp(clef.child("line").text().as_int(sign == 'G' ? 2 : sign == 'F' ? 4 : 3), 1, 5);
       staff(std::clamp(clef.attribute("number").as_int(1), 1, staves_) - 1)
-          .clefs.push_back({now_, {sign, line, bounded(clef.child("clef-octave-change"), 0, -3, 3)}});
+          .clefs.push_back({now_, {sign, line, std::clamp(clef.child("clef-octave-change").text().as_int(), -2, 2)}});
     }
     for (const Node style : node.children("measure-style")) {
       if (const Node rest = style.child("multiple-rest")) bar_->multi_rest = bounded(rest, 0, 0, kMostBarRests);

@@ -1,13 +1,11 @@
 #include <algorithm>
-#include <map>
-#include <pugixml.hpp>
 #include <set>
 #include <span>
 #include <utility>
 
 #include "formats/chord_symbols.h"
 #include "formats/musicxml.h"
-#include "formats/text.h"
+#include "formats/musicxml_notes.h"
 #include "score/bar_numbers.h"
 #include "score/rhythm.h"
 #include "score/walk.h"
@@ -15,37 +13,7 @@
 namespace primavista {
 namespace {
 
-using Node = pugi::xml_node;
-
-template <class T>
-auto value_of(const T& value) {
-  if constexpr (std::is_same_v<T, char>) {
-    return std::string(1, value);
-  } else if constexpr (std::is_integral_v<T>) {
-    return std::to_string(value);
-  } else if constexpr (std::is_same_v<T, std::string>) {
-    return plain_text(value);
-  } else {
-    return std::string(value);
-  }
-}
-
-template <class T>
-Node add(Node parent, const char* name, const T& text) {
-  Node node = parent.append_child(name);
-  node.text().set(value_of(text).c_str());
-  return node;
-}
-
-template <class T>
-Node with(Node node, const char* attribute, const T& value) {
-  node.append_attribute(attribute).set_value(value_of(value).c_str());
-  return node;
-}
-
-Node child_of(Node parent, const char* name) {
-  return parent.child(name) ? parent.child(name) : parent.append_child(name);
-}
+using namespace musicxml;
 
 // The fewest divisions of a quarter note that make every time in the bar whole.
 std::int64_t divisions_for(const Bar& bar) {
@@ -121,14 +89,15 @@ class PartWriter {
         staves_(part.staves),
         for_engraver_(for_engraver),
         octave_lines_(staves_),
-        repeats_(staves_) {}
+        repeats_(staves_),
+        notes_(first_staff, staves_, for_engraver) {}
 
   void write(Node part, std::int64_t common) {
     if (score_.bars.empty()) with(part.append_child("measure"), "number", 1);
     for (index_ = 0; index_ < count_of(score_.bars); ++index_) {
       const Bar& bar = score_.bars[index_];
       const int number = first_bar_number(score_) + index_;
-      measure_ = with(part.append_child("measure"), "number", number);
+      measure_ = notes_.measure = with(part.append_child("measure"), "number", number);
       if (number == 0) with(measure_, "implicit", "yes");
       if (bar.new_system || bar.new_page)
         with(measure_.append_child("print"), bar.new_page ? "new-page" : "new-system", "yes");
@@ -145,11 +114,9 @@ class PartWriter {
   }
 
  private:
-  std::int64_t ticks(Fraction time) const { return time.numerator() * (4 * divisions_ / time.denominator()); }
-
   void move_to(Fraction time) {
     if (time != now_)
-      add(measure_.append_child(time < now_ ? "backup" : "forward"), "duration", std::abs(ticks(time - now_)));
+      add(measure_.append_child(time < now_ ? "backup" : "forward"), "duration", std::abs(notes_.ticks(time - now_)));
     now_ = time;
   }
 
@@ -196,7 +163,7 @@ class PartWriter {
 
   void write_attributes(const Bar& bar, std::int64_t divisions) {
     Node node = measure_.append_child("attributes");
-    if (std::exchange(divisions_, divisions) != divisions) add(node, "divisions", divisions);
+    if (std::exchange(notes_.divisions, divisions) != divisions) add(node, "divisions", divisions);
     const auto staves = std::span(bar.staves).subspan(first_staff_, staves_);
     const bool one_key = std::ranges::all_of(staves, [&](const StaffBar& s) { return s.key == staves[0].key; });
     for (int s = 0; s < (one_key ? 1 : staves_); ++s) {
@@ -270,18 +237,20 @@ class PartWriter {
         if (event.onset > end) {
           write_signs_until(end);
           move_to(end);
-          write_hidden_rest(event.onset - end, staff, number);
+          notes_.write_hidden_rest(event.onset - end, staff, number);
+          now_ = event.onset;
         }
         write_signs_until(event.onset);
         move_to(event.onset);
-        write_event(event, for_engraver_ ? beams_at(content.voices[v], i) : beams[i],
-                    {index_, first_staff_ + staff, v, i}, number);
-        end = event.end();
+        notes_.write_event(event, for_engraver_ ? beams_at(content.voices[v], i) : beams[i],
+                           {index_, first_staff_ + staff, v, i}, number);
+        now_ = end = event.end();
       }
       if (v == 0 && end < bar.length) {
         write_signs_until(end);
         move_to(end);
-        write_hidden_rest(bar.length - end, staff, number);
+        notes_.write_hidden_rest(bar.length - end, staff, number);
+        now_ = bar.length;
       }
       write_signs_until(bar.length);
     }
@@ -351,137 +320,6 @@ class PartWriter {
     }
   }
 
-  static void write_type(Node note, const NoteValue& value, bool cue) {
-    const Node type = add(note, "type", musicxml::kTypes[value.halvings - kLongestValue]);
-    if (cue) with(type, "size", "cue");
-    for (int dot = 0; dot < value.dots; ++dot) note.append_child("dot");
-  }
-
-  static void write_ratio(Node note, Tuplet tuplet) {
-    if (tuplet == Tuplet{}) return;
-    const Node ratio = note.append_child("time-modification");
-    add(ratio, "actual-notes", tuplet.actual);
-    add(ratio, "normal-notes", tuplet.normal);
-  }
-
-  void write_hidden_rest(Fraction length, int staff, int voice) {
-    for (const NoteValue& value : rests_for(length)) {
-      Node note = with(measure_.append_child("note"), "print-object", "no");
-      note.append_child("rest");
-      add(note, "duration", ticks(value.length()));
-      add(note, "voice", voice);
-      write_type(note, value, false);
-      write_ratio(note, value.tuplet);
-      if (staves_ > 1) add(note, "staff", staff + 1);
-    }
-    now_ += length;
-  }
-
-  void write_event(const Event& event, const Beams& beams, Place place, int voice_number) {
-    for (int i = 0; i < std::max(1, count_of(event.notes)); ++i) {
-      const Note note = event.is_rest() ? Note() : event.notes[i];
-      Node node = measure_.append_child("note");
-      if (for_engraver_)
-        with(node, "id", concat('n', place.bar, '_', place.staff, '_', place.voice, '_', place.index, '_', i));
-      if (event.hidden) with(node, "print-object", "no");
-      if (event.is_grace()) node.append_child("grace");
-      if (event.grace == Grace::slashed) with(node.child("grace"), "slash", "yes");
-      if (i > 0) node.append_child("chord");
-      const Node head = node.append_child(event.is_rest() ? "rest" : "pitch");
-      if (event.bar_rest) with(head, "measure", "yes");
-      if (!event.is_rest()) {
-        add(head, "step", musicxml::kSteps[note.pitch.step()]);
-        if (note.pitch.alter != 0) add(head, "alter", note.pitch.alter);
-        add(head, "octave", note.pitch.octave());
-      }
-      if (!event.is_grace()) add(node, "duration", ticks(event.length));
-      if (note.tie_stop) with(node.append_child("tie"), "type", "stop");
-      if (note.tie_start) with(node.append_child("tie"), "type", "start");
-      add(node, "voice", voice_number);
-      if (!event.bar_rest) write_type(node, event.value, event.cue);
-      if (note.accidental != Accidental::none) {
-        add(node, "accidental", musicxml::kAccidentals[static_cast<std::size_t>(note.accidental)]);
-      }
-      if (!event.is_grace()) write_ratio(node, event.value.tuplet);
-      if (!event.is_rest() && event.stem != Stem::automatic) add(node, "stem", event.stem == Stem::up ? "up" : "down");
-      if (note.head != HeadShape::oval) add(node, "notehead", musicxml::kHeads[static_cast<std::size_t>(note.head)]);
-      if (staves_ > 1) add(node, "staff", std::clamp(place.staff - first_staff_ + note.staff_shift + 1, 1, staves_));
-      if (i == 0) write_beams(node, beams);
-      Node notations = node.append_child("notations");
-      if (note.tie_stop) with(notations.append_child("tied"), "type", "stop");
-      if (note.tie_start) with(notations.append_child("tied"), "type", "start");
-      if (i == 0) write_notations(notations, event);
-      if (i > 0 && event.has(Mark::arpeggio)) notations.append_child("arpeggiate");
-      if (!notations.first_child()) node.remove_child(notations);
-      if (i == 0) write_lyrics(node, event);
-    }
-    now_ += event.length;
-  }
-
-  static void write_beams(Node note, const Beams& beams) {
-    for (int level = 1; level <= std::min(8, std::max(beams.before, beams.after) + beams.hooks); ++level) {
-      const bool before = level <= beams.before, after = level <= beams.after;
-      const char* hook = beams.hooks_forward ? "forward hook" : "backward hook";
-      with(add(note, "beam", before && after ? "continue" : before ? "end" : after ? "begin" : hook), "number", level);
-    }
-  }
-
-  // A slur keeps its number from whichever end is written first until the other.
-  int slur_number(int slur) {
-    if (const auto open = open_slurs_.extract(slur)) return open.mapped();
-    int number = 1;
-    while (number < 16 && std::ranges::any_of(open_slurs_, [&](auto open) { return open.second == number; })) ++number;
-    return open_slurs_[slur] = number;
-  }
-
-  void write_notations(Node notations, const Event& event) {
-    for (const int slur : event.slur_stops)
-      with(with(notations.append_child("slur"), "type", "stop"), "number", slur_number(slur));
-    for (const int slur : event.slur_starts)
-      with(with(notations.append_child("slur"), "type", "start"), "number", slur_number(slur));
-    const bool pair = event.value.tuplet == kTremoloPair && event.tremolo_strokes > 0;
-    if (event.tuplet_start && !pair) {
-      const Node tuplet = with(notations.append_child("tuplet"), "type", "start");
-      with(tuplet, "bracket", event.tuplet_shown && event.beams_to_next == 0 ? "yes" : "no");
-      if (!event.tuplet_shown) with(tuplet, "show-number", "none");
-    }
-    if (event.tuplet_stop && !pair) with(notations.append_child("tuplet"), "type", "stop");
-    for (int i = 0; i < kMarkCount; ++i) {
-      const auto [group, name] = musicxml::kMarks[i];
-      if (!event.marks[i]) continue;
-      const Node mark = (group ? child_of(notations, group) : notations).append_child(name);
-      if (static_cast<Mark>(i) == Mark::roll) mark.text().set("roll");
-    }
-    if (!for_engraver_) write_other_marks(notations, event);
-    if (event.tremolo_strokes > 0) {
-      with(add(child_of(notations, "ornaments"), "tremolo", event.tremolo_strokes), "type",
-           !pair                ? "single"
-           : event.tuplet_start ? "start"
-                                : "stop");
-    }
-  }
-
-  static void write_other_marks(Node notations, const Event& event) {
-    for (const std::string& mark : event.other_marks) {
-      const auto known = std::ranges::find(musicxml::kOtherMarks, mark, [](auto m) { return m.first; });
-      if (known != musicxml::kOtherMarks.end()) {
-        child_of(notations, known->second.group).append_child(known->second.name);
-      } else {
-        add(child_of(notations, "technical"), leading_int(mark) ? "fingering" : "other-technical", mark);
-      }
-    }
-  }
-
-  void write_lyrics(Node note, const Event& event) const {
-    for (const Syllable& syllable : event.lyrics) {
-      Node lyric = with(note.append_child("lyric"), "number", syllable.verse);
-      add(lyric, "syllabic",
-          std::array{"single", "begin", "end", "middle"}[2 * syllable.hyphen_before + syllable.hyphen_after]);
-      add(lyric, "text", syllable.text);
-      if (syllable.extended && !for_engraver_) lyric.append_child("extend");
-    }
-  }
-
   const Score& score_;
   int transposition_;
   int first_staff_;
@@ -489,10 +327,9 @@ class PartWriter {
   bool for_engraver_;
   std::vector<int> octave_lines_;
   std::vector<int> repeats_;
-  std::map<int, int> open_slurs_;
+  NoteWriter notes_;
   int index_ = 0;
   Node measure_;
-  std::int64_t divisions_ = 0;
   Fraction now_;
 };
 
