@@ -97,6 +97,7 @@ struct Evidence {
     signs += opened;
   }
   void add(const Sheet& sheet) {
+    signs += static_cast<float>(std::ranges::count(sheet.omissions, Omission::Kind::percussion, &Omission::kind));
     for (const Reading& system : sheet.systems) {
       staves += static_cast<float>(system.staff_count());
       for (const Symbol& symbol : system.symbols) {

@@ -12,7 +12,7 @@ struct Staff {
   std::vector<float> barlines = {};  // Its inner ones, in pixels of the ink.
   float clef = 0;                    // The chance that it opens with a clef of pitch.
   float drum_clef = 0;
-  int sign = -1;  // In kClefs.
+  int sign = 0;  // In kClefs.
   int notes = 0;
   int crosses = 0;
   int rests = 0;
@@ -47,21 +47,40 @@ std::vector<Staff> staves_of(const System& system, const Reading& reading) {
   return staves;
 }
 
+// A blot or a hasty clef can look like a drum's, and a drum's may be missed. So the staves in the same place of other
+// systems have a say, unless they have no clef.
+void pool_drum_clefs(std::vector<std::vector<Staff>>& systems) {
+  const std::vector<std::vector<Staff>> seen = systems;
+  for (std::vector<Staff>& system : systems) {
+    for (std::size_t s = 0; s < system.size(); ++s) {
+      float drum = 0, any = 0.2F;
+      for (const std::vector<Staff>& other : seen) {
+        if (other.size() != system.size()) continue;
+        drum += other[s].drum_clef;
+        any += other[s].drum_clef + other[s].clef;
+      }
+      if (std::max(system[s].clef, system[s].drum_clef) < 0.98F) system[s].drum_clef = drum / any;
+    }
+  }
+}
+
 std::optional<Omission::Kind> reason_to_omit(const Staff& staff, const std::vector<Staff>& system) {
   const auto is_blank = [](const Staff& each) { return each.notes + each.rests == 0; };
   if (std::ranges::all_of(system, is_blank)) return Omission::Kind::empty;
-  // A blot or a hasty clef can look like a drum's; cross heads seldom go with it.
-  if (staff.drum_clef > 0.9F || (staff.clef < 0.5F && staff.crosses >= 4 && 3 * staff.crosses > staff.notes))
+  if (staff.drum_clef > 0.7F || (staff.clef < 0.5F && staff.crosses >= 4 && 3 * staff.crosses > staff.notes))
     return Omission::Kind::percussion;
+  // The letters TAB pass for a C clef.
   const auto is_notation = [&](const Staff& other) {
     return other.clef > 0.9F && staff.curve.centre().space > 1.42F * other.curve.centre().space;
   };
-  if (staff.clef < 0.5F && std::ranges::any_of(system, is_notation)) return Omission::Kind::tablature;
+  const bool usual_clef = staff.clef > 0.5F && kClefs[staff.sign].sign != 'C';
+  if (!usual_clef && std::ranges::any_of(system, is_notation)) return Omission::Kind::tablature;
   return std::nullopt;
 }
 
 struct Agreement {
   int matches = 0;
+  int exact = 0;  // As in print.
   int fewer = 0;  // The number of barlines on the staff that has fewer.
   int more = 0;
 
@@ -70,12 +89,14 @@ struct Agreement {
 
 Agreement agreement_of(const Staff& upper, const Staff& lower) {
   const auto [fewer, more] = std::minmax({count_of(upper.barlines), count_of(lower.barlines)});
-  Agreement agreement = {0, fewer, more};
+  Agreement agreement = {0, 0, fewer, more};
   for (const float x : upper.barlines) {
     const StaffCurve::Knot knot = upper.curve.at(x);
     const float below = x - upper.curve.slope() * (lower.curve.at(x).y - knot.y);
-    agreement.matches +=
-        std::ranges::any_of(lower.barlines, [&](float other) { return std::abs(other - below) < 1.8F * knot.space; });
+    float apart = 1e9F;
+    for (const float other : lower.barlines) apart = std::min(apart, std::abs(other - below) / knot.space);
+    agreement.matches += apart < 1.8F;
+    agreement.exact += apart < 0.4F;
   }
   return agreement;
 }
@@ -95,7 +116,9 @@ void part_strangers(std::vector<Staff>& staves, const std::vector<Agreement>& ag
   if (2 * std::ranges::count(sizes, 1) < count_of(sizes)) return;
   for (int i = 0; i < count_of(agreements); ++i) {
     const Agreement& agreement = agreements[i];
-    if (!staves[i].joined && agreement.fewer >= 2 && agreement.share() < 0.85F) staves[i].tied = false;
+    const bool agree =
+        agreement.fewer < 2 || agreement.matches >= agreement.more || 2 * agreement.exact > agreement.more;
+    if (!staves[i].joined && !agree) staves[i].tied = false;
   }
 }
 
@@ -144,8 +167,11 @@ void join_by_barlines(std::vector<Staff>& staves, const std::vector<Agreement>& 
 Layout regroup(const InkPage& page, const Layout& layout, const std::vector<Reading>& readings) {
   Layout result{{}, layout.asides};
   std::vector<Staff> staves;
-  for (std::size_t i = 0; i < readings.size(); ++i) {
-    const std::vector<Staff> system = staves_of(layout.systems[i], readings[i]);
+  std::vector<std::vector<Staff>> systems;
+  systems.reserve(readings.size());
+  for (std::size_t i = 0; i < readings.size(); ++i) systems.push_back(staves_of(layout.systems[i], readings[i]));
+  pool_drum_clefs(systems);
+  for (const std::vector<Staff>& system : systems) {
     for (const Staff& staff : system) {
       const std::optional<Omission::Kind> reason = reason_to_omit(staff, system);
       if (!reason) staves.push_back(staff);

@@ -90,8 +90,12 @@ std::vector<int> find_keys(const std::vector<SpottedBar>& bars, const PartPlan& 
     const bool announced = !bar.starts_system || 2 * staves_with_keys(carried) >= staves;
     observation.change_cost = announced && new_section ? 1 : announced || new_section ? 3 : kUnannouncedChange;
     // Lead sheets often print their key on the first line only.
-    if (new_section || announced) opened_with_key = shown > 0;
+    const auto shows = [&](Family family) {
+      return std::ranges::any_of(signs, [&](const Symbol* symbol) { return symbol->spot.family == family; });
+    };
+    if (announced || (new_section && (shown > 0 || shows(Family::meter)))) opened_with_key = shown > 0;
     const bool silent = staves == 1 && shown == 0 && opened_with_key;
+    if (silent && !shows(Family::clef)) continue;
     const std::vector<int>& places = plan.staves.at(bar.reading);
     for (int s = 0; s < staves; ++s) {
       // The other staves together weigh a little less than its own, since an instrument may transpose.

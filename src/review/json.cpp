@@ -15,7 +15,7 @@ constexpr int kVersion = 1;
 
 std::string text_of(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 std::string text_of(Fraction time) { return concat(time.numerator(), '/', time.denominator()); }
-double chance_of(double confidence) { return std::round(confidence * 1000) / 1000; }
+double chance_of(double confidence) { return std::round(confidence * 10000) / 10000; }
 
 template <class Enum>
 const char* name_of(Enum value, std::initializer_list<const char*> names) {
@@ -33,6 +33,7 @@ Json json_of(const Note& note) {
           {"octave", note.pitch.octave()},
           {"midi", note.pitch.midi()},
           {"tied", note.tie_start},
+          {"staff_shift", note.staff_shift},
           {"box", box_of(note.region)},
           {"confidence", chance_of(note.confidence)}};
 }
@@ -84,6 +85,7 @@ Json json_of(const Bar& bar, int number) {
                {"box", box_of(box_of(bar))},
                {"confidence", chance_of(bar.confidence)},
                {"doubtful", needs_checking(bar)},
+               {"misfit", bar.doubtful},
                {"duration", text_of(bar.length)}};
   if (bar.meter) json["meter"] = concat(bar.meter->beats, '/', bar.meter->unit);
   if (bar.repeat_start) json["repeat_start"] = true;
