@@ -55,9 +55,11 @@ Region InkFrame::in_image(const Region& ink) const {
     const float across = turn % 2 == 1 ? high : wide;
     box = {page, box.top, across - box.right, box.bottom, across - box.left};
   }
-  const auto [x, y] = origin;
-  return {page, x + std::clamp(box.left, 0.F, wide), y + std::clamp(box.top, 0.F, high),
-          x + std::clamp(box.right, 0.F, wide), y + std::clamp(box.bottom, 0.F, high)};
+  Region region;
+  for (const auto& [x, y] :
+       {place(box.left, box.top), place(box.right, box.top), place(box.left, box.bottom), place(box.right, box.bottom)})
+    region = united(region, {page, x, y, x, y});
+  return region;
 }
 
 }  // namespace primavista

@@ -24,6 +24,18 @@ struct StripFrame {
   Region in_ink(const Region& cells) const;
 };
 
+// A turn, and then a shift.
+struct Pose {
+  float cos = 1;
+  float sin = 0;
+  float x = 0;
+  float y = 0;
+
+  std::array<float, 2> operator()(float across, float down) const {
+    return {x + cos * across - sin * down, y + sin * across + cos * down};
+  }
+};
+
 // Where an InkPage lies in its image.
 struct InkFrame {
   int page = 0;
@@ -31,9 +43,10 @@ struct InkFrame {
   int height = 0;
   int turns = 0;  // Quarter turns clockwise.
   int reduction = 1;
-  int left = 0;                      // Pixels of ink that were cut off.
-  std::array<float, 2> origin = {};  // Of that image, if it was cut from a larger one.
+  int left = 0;     // Pixels of ink that were cut off.
+  Pose place = {};  // Of that image, if it was cut or levelled from another.
 
+  // It may reach past the edge of the image.
   Region in_image(const Region& ink) const;
 };
 

@@ -9,7 +9,7 @@
 namespace primavista {
 namespace {
 
-constexpr int kLeastSpacePx = 4, kMostSpacePx = 200;
+constexpr int kLeastSpacePx = 4, kMostSpacePx = 200, kBinsPerPx = 4;
 constexpr float kWorkingSpacePx = 14;  // Pages are reduced by whole steps while their staff space stays above this.
 
 // The paper's brightness in square blocks. A block that is all ink takes that of its neighbours.
@@ -96,9 +96,24 @@ int ink_level(const Image& darkness) {
   return std::max(level, 40);
 }
 
+// The distance with the most votes, and how many, among those well away from `taken`.
+std::pair<float, float> peak_of(const std::vector<float>& votes, float taken) {
+  float best = 0, space = 0;
+  for (int bin = kLeastSpacePx * kBinsPerPx; bin < kMostSpacePx * kBinsPerPx; ++bin) {
+    if (std::abs(static_cast<float>(bin) / kBinsPerPx - taken) < 0.25F * taken) continue;
+    float weight = 0, moment = 0;
+    for (int other = bin - 1 - bin / 25; other <= std::min(bin + 1 + bin / 25, count_of(votes) - 1); ++other) {
+      weight += votes[other];
+      moment += votes[other] * static_cast<float>(other);
+    }
+    if (weight > best) std::tie(best, space) = std::pair(weight, moment / weight / kBinsPerPx);
+  }
+  return {space, best};
+}
+
 // Votes for each distance that comes three times running between thin dark lines in one column.
-float common_spacing(const Image& darkness, int level) {
-  constexpr int kBinsPerPx = 4, kAcross = 3;
+std::pair<float, float> common_spacings(const Image& image, const Image& darkness, int level) {
+  constexpr int kAcross = 3;
   std::vector<float> votes(static_cast<std::size_t>(kMostSpacePx + 2) * kBinsPerPx);
   const int swing = kAcross * std::max(12, level / 7);
   for (int x = 0; x + kAcross <= darkness.width; x += std::max(kAcross, darkness.width / 160)) {
@@ -118,21 +133,21 @@ float common_spacing(const Image& darkness, int level) {
       const float space = (lines[i + 3] - lines[i]) / 3;
       const float uneven =
           std::max(std::abs(lines[i + 1] - lines[i] - space), std::abs(lines[i + 3] - lines[i + 2] - space));
+      // Stripes and writing paper go on evenly, where a staff stops.
+      const auto goes_on = [&](std::size_t first) {
+        return first + 4 < lines.size() && std::abs(lines[first + 4] - lines[first] - 4 * space) < 0.3F * space;
+      };
+      const float share = (i >= 4 && goes_on(i - 4)) || goes_on(i + 3) ? 0.05F : 1;
+      // Paper is brighter than the table under it.
+      const float light = static_cast<float>(image.at(x, nearest(lines[i] + space / 2))) / 255;
       // Weighting by length keeps paper grain and halftone from outvoting the staves.
       if (space >= kLeastSpacePx && space < kMostSpacePx && uneven <= 0.5F + 0.1F * space)
-        votes[nearest(space * kBinsPerPx)] += space;
+        votes[nearest(space * kBinsPerPx)] += share * space * light * light * light;
     }
   }
-  float best = 0, space = 0;
-  for (int bin = kLeastSpacePx * kBinsPerPx; bin < kMostSpacePx * kBinsPerPx; ++bin) {
-    float weight = 0, moment = 0;
-    for (int other = bin - 1 - bin / 25; other <= std::min(bin + 1 + bin / 25, count_of(votes) - 1); ++other) {
-      weight += votes[other];
-      moment += votes[other] * static_cast<float>(other);
-    }
-    if (weight > best) std::tie(best, space) = std::pair(weight, moment / weight / kBinsPerPx);
-  }
-  return space;
+  const auto [space, weight] = peak_of(votes, 0);
+  const auto [rival, rival_weight] = peak_of(votes, space);
+  return {space, 12 * rival_weight > weight ? rival : 0};
 }
 
 Image reduce(const Image& image, int factor) {
@@ -151,17 +166,12 @@ Image reduce(const Image& image, int factor) {
 
 }  // namespace
 
-Image cropped(const Image& image, int left, int top, int width, int height) {
-  Image part(width, height);
-  for (int y = 0; y < height; ++y) std::copy_n(&image.at(left, top + y), width, part.row(y));
-  return part;
-}
-
-std::optional<InkPage> extract_ink(const Image& image) {
+std::optional<InkPage> extract_ink(const Image& image, float given_space) {
   if (std::min(image.width, image.height) < 5 * kLeastSpacePx) return std::nullopt;
   InkPage page{darkness_of(image)};
   const int level = ink_level(page.ink);
-  const float space = common_spacing(page.ink, level);
+  const auto [space, rival] = given_space > 0 ? std::pair(given_space, 0.F) : common_spacings(image, page.ink, level);
+  page.rival_space_px = rival;
   if (space == 0) return std::nullopt;
   page.reduction = std::max(1, static_cast<int>(space / kWorkingSpacePx));
   page.space_px = space / static_cast<float>(page.reduction);

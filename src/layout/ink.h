@@ -12,6 +12,8 @@ struct InkPage {
   Image ink;
   int reduction = 1;   // Pixels of the original image to one of `ink`.
   float space_px = 0;  // The commonest distance between staff lines.
+  // The next commonest, in pixels of the image, if it comes close. The first may be the grain of a table.
+  float rival_space_px = 0;
 
   // Interpolated; pixel centres are whole numbers, and everything outside is paper.
   float at(float x, float y) const {
@@ -27,9 +29,7 @@ struct InkPage {
   }
 };
 
-Image cropped(const Image& image, int left, int top, int width, int height);
-
-// Nothing, if the image shows no evenly spaced lines.
-std::optional<InkPage> extract_ink(const Image& image);
+// Nothing, if the image shows no evenly spaced lines. A `given_space` is used in place of the commonest.
+std::optional<InkPage> extract_ink(const Image& image, float given_space = 0);
 
 }  // namespace primavista

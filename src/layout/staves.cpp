@@ -301,9 +301,19 @@ Knot StaffCurve::at(float x) const {
           a.weight};
 }
 
-std::vector<StaffCurve> find_staves(const InkPage& page) {
-  const Slices slices = slice_page(page);
-  Fits fits = fit_combs(slices, page.space_px);
+std::vector<StaffCurve> find_staves(const InkPage& given) {
+  constexpr float kFaint = 32, kDarkened = 100;
+  Slices slices = slice_page(given);
+  Fits fits = fit_combs(slices, given.space_px);
+  // A pen's strokes would drown pale ruled lines, so those are made nearly as dark.
+  std::optional<InkPage> darkened;
+  if (fits.line_strength < kFaint) {
+    const int gain = nearest(256 * kDarkened / fits.line_strength);
+    for (std::uint8_t& value : darkened.emplace(given).ink.values) value = std::min(255, value * gain >> 8);
+    slices = slice_page(*darkened);
+    fits = fit_combs(slices, given.space_px);
+  }
+  const InkPage& page = darkened ? *darkened : given;
   Tracker tracker(slices, fits, page.space_px);
   std::vector<StaffCurve> staves, remains;
   for (int attempt = 0; attempt < 2 * kMostStaves; ++attempt) {

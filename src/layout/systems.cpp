@@ -26,7 +26,7 @@ bool tied_at_left(const InkPage& page, const StaffCurve& upper, const StaffCurve
       const float aside = std::min(crossed[i > 0 ? i - 1 : i], crossed[std::min(i + 1, crossed.size() - 1)]);
       // A line stands out from both sides; the shadow of a book's spine does not.
       const auto ink = [&](float offset) {
-        return page.at(left + static_cast<float>(i) + offset * space, static_cast<float>(y));
+        return page.at(std::max(0.F, left + static_cast<float>(i) + offset * space), static_cast<float>(y));
       };
       next[i] = std::min(crossed[i], aside + 0.1F) + (ink(0) - (ink(-0.7F) + ink(0.7F)) / 2 < 0.7F * kInk ? 1.F : 0.F);
     }
@@ -59,6 +59,18 @@ int joined_barlines(const InkPage& page, const StaffCurve& upper, const StaffCur
   return count;
 }
 
+// Whether lines run down the paper itself, on past the first staff and the last, where they would pass for barlines.
+bool is_streaked(const InkPage& page, const StaffCurve& first, const StaffCurve& last) {
+  const auto moved = [](StaffCurve staff, float spaces) {
+    for (StaffCurve::Knot& knot : staff.knots) knot.y += spaces * knot.space;
+    return staff;
+  };
+  return joined_barlines(page, moved(first, -5), first, first.slope()) +
+                 joined_barlines(page, moved(first, -5), first, 0) >
+             0 &&
+         joined_barlines(page, last, moved(last, 5), last.slope()) + joined_barlines(page, last, moved(last, 5), 0) > 0;
+}
+
 float width_of(const StaffCurve& staff) { return staff.right - staff.left; }
 
 // An ossia is much shorter than the staves beside it. A footnote is small too, or a lone staff among systems.
@@ -88,6 +100,7 @@ Layout group_staves(const InkPage& page, const std::vector<StaffCurve>& found) {
   std::vector<StaffCurve> staves;
   for (const StaffCurve& staff : found) (staff.omitted ? layout.asides : staves).push_back(staff);
   if (staves.empty()) return layout;
+  const bool streaked = is_streaked(page, staves.front(), staves.back());
   const auto link = [&](const StaffCurve& upper, const StaffCurve& lower) {
     int barlines = joined_barlines(page, upper, lower, 0);
     const float pace = 0.3F * page.space_px / (lower.centre().y - upper.centre().y + 4 * page.space_px);
@@ -97,8 +110,8 @@ Layout group_staves(const InkPage& page, const std::vector<StaffCurve>& found) {
         if (count >= 2) barlines = count;
       }
     }
-    const bool tied = barlines >= 2 || tied_at_left(page, upper, lower);
-    return std::pair(tied, tied && barlines >= 1);
+    const bool tied = (barlines >= 2 && !streaked) || tied_at_left(page, upper, lower);
+    return std::pair(tied, tied && barlines >= 1 && !streaked);
   };
   std::vector<bool> tied(staves.size()), joined(staves.size());
   for (std::size_t i = 0; i + 1 < staves.size(); ++i) {

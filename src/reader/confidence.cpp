@@ -8,7 +8,7 @@ namespace primavista {
 namespace {
 
 // Logistic regressions, fitted on synthetic pages by bench/confidence.py.
-constexpr float kNoteBias = 0, kNoteSlope = 1;
+constexpr float kNoteBias = 1.46F, kNoteSlope = 0.39F;
 constexpr float kBarBias = 0, kBarSlope = 1, kMisfit = 2;
 
 constexpr float kLeastDoubt = 1e-4F;

@@ -66,10 +66,12 @@ void Document::add_page(const Image& image, Page page, bool bound) {
   }
   if (std::ranges::all_of(sheets, [](const Sheet& sheet) { return sheet.systems.empty(); })) {
     const auto [message, lost] = absence_of_music(sheets, page.name);
-    (bound && !lost ? result_.warnings : result_.skipped).push_back(message);
+    (!bound || lost ? result_.skipped : systems_.empty() ? result_.warnings : closing_).push_back(message);
     result_.pages.push_back(std::move(page));
     return;
   }
+  // Between pages of music, one without may be a bad scan.
+  std::ranges::move(std::exchange(closing_, {}), std::back_inserter(result_.skipped));
   page.turns = sheets.front().frame.turns;
   if (sheets.front().space_px < kLeastSpacePx) {
     result_.warnings.push_back(concat("Staff lines are only ", nearest(sheets.front().space_px), " pixels apart in ",
@@ -92,11 +94,19 @@ void Document::skip_page(Page page, std::string reason) {
   result_.skipped.push_back(std::move(reason));
 }
 
+Region Document::in_image(const Sheet& sheet, const Region& ink) const {
+  const Region box = sheet.frame.in_image(ink);
+  const Page& page = result_.pages[box.page];
+  const auto within = [](float at, int size) { return std::clamp(at, 0.F, static_cast<float>(size)); };
+  return {box.page, within(box.left, page.width), within(box.top, page.height), within(box.right, page.width),
+          within(box.bottom, page.height)};
+}
+
 void Document::report(const Sheet& sheet) {
   std::map<Omission::Kind, int> counts;
   for (const Omission& omission : sheet.omissions) {
     ++counts[omission.kind];
-    result_.omissions.push_back({omission.kind, sheet.frame.in_image(omission.region)});
+    result_.omissions.push_back({omission.kind, in_image(sheet, omission.region)});
   }
   for (const auto& [kind, count] : counts)
     result_.warnings.push_back(omission_warning(kind, count, result_.pages.back().name));
@@ -115,6 +125,7 @@ Hints Document::by_index(Hints hints) const {
 
 Transcription Document::transcribe(const Hints& hints) const {
   Transcription result = result_;
+  result.warnings.insert(result.warnings.end(), closing_.begin(), closing_.end());
   // Until the end of this function, regions are in the ink of a sheet, and Region::page is in `sheets_`.
   result.score = decode(systems_, options_.threads, by_index(hints));
   if (systems_.empty() && result.skipped.empty()) result.skipped = std::exchange(result.warnings, {});
@@ -124,7 +135,7 @@ Transcription Document::transcribe(const Hints& hints) const {
   place_words(result, words);
 
   const auto place = [&](Region& region) {
-    if (region.page >= 0) region = sheets_[region.page].frame.in_image(region);
+    if (region.page >= 0) region = in_image(sheets_[region.page], region);
   };
   for (Bar& bar : result.score.bars) {
     for (StaffBar& staff : bar.staves) place(staff.region);

@@ -1,102 +1,31 @@
 #include "reader/page.h"
 
-#include "base/parallel.h"
-#include "layout/gutter.h"
-#include "layout/strips.h"
-#include "reader/regroup.h"
+#include "layout/turning.h"
+#include "reader/sheets.h"
 
 namespace primavista {
 namespace {
-
-// A sheet, and what it was read from.
-struct Attempt {
-  InkPage ink;
-  Layout layout;  // Its systems are the sheet's, one for one.
-  Sheet sheet;
-};
-
-std::vector<Reading> read_systems(const PageTools& tools, const InkPage& page, const std::vector<System>& systems) {
-  std::vector<std::pair<int, int>> staves;
-  std::vector<std::vector<SpottedStrip>> strips;
-  std::vector<Reading> readings(systems.size());
-  for (int system = 0; system < count_of(systems); ++system) {
-    for (int staff = 0; staff < count_of(systems[system].staves); ++staff) staves.emplace_back(system, staff);
-    strips.emplace_back(systems[system].staves.size());
-    readings[system].joined = systems[system].joined;
-    readings[system].frames.resize(systems[system].staves.size());
-  }
-  std::vector<Uprights> uprights(systems.size());
-  parallel_for(count_of(systems), tools.threads,
-               [&](int system) { uprights[system] = find_uprights(page, systems[system]); });
-  std::atomic<int> done = 0;
-  parallel_for(count_of(staves), tools.threads, [&](int index) {
-    const auto [system, staff] = staves[index];
-    Strip strip = cut_strip(page, systems[system], uprights[system], staff);
-    strips[system][staff] = spot_strip(tools.networks, strip.ink, staff, strip.stretch);
-    readings[system].frames[staff] = std::move(strip.frame);
-    tools.progress(static_cast<float>(++done) / static_cast<float>(staves.size() + 1));
-  });
-  parallel_for(count_of(systems), tools.threads,
-               [&](int system) { interpret_strips(tools.networks, strips[system], readings[system]); });
-  return readings;
-}
-
-Attempt read_sheet(const PageTools& tools, InkPage ink, const std::vector<StaffCurve>& staves, const InkFrame& frame) {
-  const Layout first = group_staves(ink, staves);
-  std::vector<Reading> readings = read_systems(tools, ink, first.systems);
-  Layout layout = regroup(ink, first, readings);
-  Sheet sheet;
-  sheet.frame = frame;
-  sheet.space_px = ink.space_px * static_cast<float>(ink.reduction);
-  for (const System& system : layout.systems) {
-    const auto same = std::ranges::find(first.systems, system.staves, &System::staves);
-    sheet.systems.push_back(same == first.systems.end() ? std::move(read_systems(tools, ink, {system})[0])
-                                                        : std::move(readings[same - first.systems.begin()]));
-    sheet.systems.back().joined = system.joined;
-  }
-  for (const StaffCurve& staff : layout.asides)
-    sheet.omissions.push_back({staff.omitted.value_or(Omission::Kind::aside), box_of(staff)});
-  if (!sheet.systems.empty()) sheet.systems.front().starts_page = true;
-  return {std::move(ink), std::move(layout), std::move(sheet)};
-}
-
-std::vector<Attempt> read_upright(const PageTools& tools, const Image& image, InkFrame frame) {
-  std::vector<Attempt> attempts;
-  std::optional<InkPage> ink = extract_ink(image);
-  if (!ink) return attempts;
-  frame.reduction = ink->reduction;
-  const std::vector<StaffCurve> staves = find_staves(*ink);
-  const std::optional<Gutter> gutter = find_gutter(*ink, staves);
-  if (!gutter) {
-    attempts.push_back(read_sheet(tools, std::move(*ink), staves, frame));
-    return attempts;
-  }
-  for (const bool right : {false, true}) {
-    frame.left = right ? gutter->x : 0;
-    const int width = right ? ink->ink.width - gutter->x : gutter->x;
-    InkPage side = {cropped(ink->ink, frame.left, 0, width, ink->ink.height), ink->reduction, ink->space_px};
-    std::vector<StaffCurve> own = find_staves(side);
-    for (StaffCurve& staff : own) {
-      if (right ? gutter->right_cut_off : gutter->left_cut_off) staff.omitted = Omission::Kind::cut_off;
-    }
-    attempts.push_back(read_sheet(tools, std::move(side), own, frame));
-  }
-  return attempts;
-}
 
 // Notes look much the same upside down. Clefs and keys do not, and they belong at the left.
 struct Evidence {
   float staves = 0;
   float opened = 0;  // Staves that begin with a clef.
   float signs = 0;   // Clefs, and sharps and flats of keys.
+  float steepest = 0;
+  int omitted = 0;
   int notes = 0;
   int sure_notes = 0;
 
   explicit Evidence(const std::vector<Attempt>& attempts) {
-    for (const Attempt& attempt : attempts) add(attempt.sheet);
+    for (const Attempt& attempt : attempts) {
+      add(attempt.sheet);
+      for (const System& system : attempt.layout.systems)
+        steepest = std::max(steepest, std::abs(system.staves[0].slope()));
+    }
     signs += opened;
   }
   void add(const Sheet& sheet) {
+    omitted += count_of(sheet.omissions);
     signs += static_cast<float>(std::ranges::count(sheet.omissions, Omission::Kind::percussion, &Omission::kind));
     for (const Reading& system : sheet.systems) {
       staves += static_cast<float>(system.staff_count());
@@ -111,15 +40,11 @@ struct Evidence {
     }
   }
   // Other things than music have five lines, and on them the networks will guess.
-  bool is_music() const { return opened > 0.6F || (sure_notes >= 4 && 3 * sure_notes > 2 * notes); }
+  bool is_music() const { return opened > 0.6F || is_sure(); }
+  bool is_sure() const { return sure_notes >= 4 && 3 * sure_notes > 2 * notes; }
+  bool beats(const Evidence& other) const { return signs > 1.5F * other.signs + 0.7F; }
   bool is_upright() const { return staves > 0 && opened > 0.6F * staves; }
 };
-
-// As a microfilm negative is, or a screen at night.
-bool is_dark(const Image& image) {
-  return 2 * std::ranges::count_if(image.values, [](std::uint8_t value) { return value < 110; }) >
-         std::ssize(image.values);
-}
 
 void add_words(const PageTools& tools, const InkPage& ink, const Layout& layout, Sheet& sheet) {
   const LineNetwork* network = tools.networks.line_reader();
@@ -139,35 +64,47 @@ void add_words(const PageTools& tools, const InkPage& ink, const Layout& layout,
   }
 }
 
-// A quarter turn clockwise.
-Image turned(const Image& image) {
-  constexpr int kTile = 64;
-  Image result(image.height, image.width);
-  for (int top = 0; top < image.height; top += kTile) {
-    for (int x = 0; x < image.width; ++x) {
-      for (int y = top; y < std::min(top + kTile, image.height); ++y)
-        result.at(image.height - 1 - y, x) = image.at(x, y);
-    }
+std::vector<Attempt> read_any_way_up(const PageTools& tools, const Image& image, const Pose& place = {}) {
+  InkFrame frame = {0, image.width, image.height};
+  frame.place = place;
+  std::vector<Attempt> best = read_upright(tools, image, frame);
+  Image other;
+  for (frame.turns = 1; frame.turns < 4 && !Evidence(best).is_upright(); ++frame.turns) {
+    other = turned(frame.turns == 1 ? image : other);
+    std::vector<Attempt> page = read_upright(tools, other, frame);
+    if (Evidence(page).beats(Evidence(best))) best = std::move(page);
   }
-  return result;
+  return best;
+}
+
+// Staves are followed up to a slope of about 11 degrees. Near that, some may have been lost.
+void try_levelling(const PageTools& tools, const Image& image, std::vector<Attempt>& best) {
+  constexpr float kLeastTilt = 0.12F;
+  constexpr std::size_t kMostPixels = 70e6;
+  const Evidence before(best);
+  if ((before.is_upright() && before.is_sure() && before.steepest < 0.05F && before.omitted == 0) ||
+      image.values.size() > kMostPixels)
+    return;
+  const float tilt = find_tilt(image);
+  // A long strip that is tilted much would grow out of all proportion.
+  if (std::abs(tilt) < kLeastTilt || std::max(image.width, image.height) > 10000) return;
+  const auto [level, place] = levelled(image, tilt);
+  std::vector<Attempt> page = read_any_way_up(tools, level, place);
+  const Evidence after(page);
+  if (after.is_music() && (after.sure_notes > before.sure_notes || !before.is_music())) best = std::move(page);
 }
 
 }  // namespace
 
 std::vector<Sheet> read_page(const PageTools& tools, const Image& image) {
-  constexpr float kLeastGain = 0.7F;
-  std::vector<Attempt> best = read_upright(tools, image, {0, image.width, image.height});
-  Image other;
-  for (int turns = 1; turns < 4 && !Evidence(best).is_upright(); ++turns) {
-    other = turned(turns == 1 ? image : other);
-    std::vector<Attempt> page = read_upright(tools, other, {0, image.width, image.height, turns});
-    if (Evidence(page).signs > 1.5F * Evidence(best).signs + kLeastGain) best = std::move(page);
-  }
-  if (!Evidence(best).is_music() && is_dark(image)) {
-    other = image;
+  std::vector<Attempt> best = read_any_way_up(tools, image);
+  try_levelling(tools, image, best);
+  if ((!Evidence(best).is_upright() || !Evidence(best).is_sure()) && is_dark(image)) {
+    Image other = image;
     for (std::uint8_t& value : other.values) value = 255 - value;
     std::vector<Attempt> negative = read_upright(tools, other, {0, image.width, image.height});
-    if (Evidence(negative).is_upright()) best = std::move(negative);
+    if (Evidence(negative).is_upright() && Evidence(negative).sure_notes > Evidence(best).sure_notes)
+      best = std::move(negative);
   }
   const bool is_music = Evidence(best).is_music();
   std::vector<Sheet> sheets;
@@ -188,7 +125,10 @@ std::vector<Sheet> read_region(const PageTools& tools, const Image& image, const
             right = within(region.right, image.width), bottom = within(region.bottom, image.height);
   if (right <= left || bottom <= top) throw Error("the region lies outside it.");
   std::vector<Sheet> sheets = read_page(tools, cropped(image, left, top, right - left, bottom - top));
-  for (Sheet& sheet : sheets) sheet.frame.origin = {static_cast<float>(left), static_cast<float>(top)};
+  for (Sheet& sheet : sheets) {
+    sheet.frame.place.x += static_cast<float>(left);
+    sheet.frame.place.y += static_cast<float>(top);
+  }
   return sheets;
 }
 

@@ -122,6 +122,24 @@ void part_strangers(std::vector<Staff>& staves, const std::vector<Agreement>& ag
   }
 }
 
+// A margin's line makes one system of a whole page, and tall clefs tie the lines of a tune.
+void part_page(std::vector<Staff>& staves, const std::vector<Agreement>& agreements) {
+  const auto is_apart = [&](int i) {
+    return agreements[i].fewer >= 2 && 2 * agreements[i].exact <= agreements[i].fewer && agreements[i].share() < 0.6F;
+  };
+  int ties = 0, apart = 0;
+  for (int i = 0; i < count_of(agreements); ++i) {
+    ties += staves[i].tied;
+    apart += staves[i].tied && is_apart(i);
+  }
+  const auto has_first_clef = [&](const Staff& staff) { return staff.clef < 0.5F || staff.sign == staves[0].sign; };
+  const bool melody = staves[0].clef > 0.5F && std::ranges::all_of(staves, has_first_clef) && 2 * apart >= ties;
+  for (int i = 0; i < count_of(agreements); ++i) {
+    const bool stray = ties == count_of(agreements) && is_apart(i) && agreements[i].fewer >= 3;
+    if (!staves[i].joined && (melody || stray)) staves[i].tied = false;
+  }
+}
+
 // A lone staff beside a system, or the two halves of a system of the usual size.
 void mend_systems(std::vector<Staff>& staves, const std::vector<Agreement>& agreements) {
   const std::vector<int> before = sizes_of(staves);
@@ -183,6 +201,7 @@ Layout regroup(const InkPage& page, const Layout& layout, const std::vector<Read
   if (staves.empty()) return result;
   std::vector<Agreement> agreements;
   for (std::size_t i = 0; i + 1 < staves.size(); ++i) agreements.push_back(agreement_of(staves[i], staves[i + 1]));
+  part_page(staves, agreements);
   part_strangers(staves, agreements);
   mend_systems(staves, agreements);
   join_by_barlines(staves, agreements);
