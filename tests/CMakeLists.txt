@@ -32,3 +32,6 @@ target_link_libraries(metrics-tests PRIVATE primavista_metrics GTest::gtest_main
 gtest_discover_tests(metrics-tests DISCOVERY_MODE PRE_TEST)
 add_test(NAME EvalAndShare COMMAND python ${CMAKE_CURRENT_SOURCE_DIR}/eval_share_test.py)
 set_tests_properties(EvalAndShare PROPERTIES ENVIRONMENT "PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
+add_test(NAME Documents COMMAND python ${CMAKE_CURRENT_SOURCE_DIR}/documents_test.py)
+set_tests_properties(Documents PROPERTIES ENVIRONMENT "PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")

@@ -159,6 +159,38 @@ TEST(Decode, AKeyOnOneLineHoldsOnlyIfThatIsTheFirst) {
   EXPECT_EQ(key_of({bare, bare, keyed, bare}), 0);
 }
 
+TEST(Decode, AKeyOutlastsARepeatSign) {
+  const Reading keyed = readings_of(kern_melody("*k[b-] *M4/4 1b- = 1b- =:|!"))[0],
+                bare = readings_of(kern_melody("1b = 1b"))[0];
+  EXPECT_EQ(notes_of(decode({keyed, bare}, 1)), "Bb4:1 Bb4:1 Bb4:1 Bb4:1");
+}
+
+TEST(Decode, ABarRepeatSignCopiesTheNotes) {
+  std::vector<Reading> readings = readings_of(kern_melody("*M2/4 4c# 4c# = 2r = 2d =="));
+  mislead(*symbols_of(readings[0], is_timed)[2], Head::value, static_cast<int>(RestValue::repeat_bar), 9);
+  const Score score = decode(readings, 1);
+  EXPECT_EQ(notes_of(score), "C#4:1/4 C#4:1/4 C#4:1/4 C#4:1/4 D4:1/2");
+  EXPECT_EQ(score.bars[1].staves[0].repeats, 1);
+}
+
+TEST(Decode, ACloseCallLowersTheConfidenceOfItsBarAlone) {
+  std::vector<Reading> readings = readings_of(kern_melody("*M2/4 4c 4d = 4e 4f = 2g =="));
+  Symbol& note = *symbols_of(readings[0], is_note)[2];
+  for (const int accidental : {0, 1}) note.set_cost(Head::accidental, accidental, 0.7F);
+  const Score score = decode(readings, 1);
+  EXPECT_LT(score.bars[1].confidence, score.bars[0].confidence - 0.05F);
+  EXPECT_FALSE(needs_checking(score.bars[0]) || needs_checking(score.bars[2]));
+}
+
+TEST(Decode, ALabelKeepsAVoiceInItsPart) {
+  Score duet = kern("*clefG2&*clefG2 *M4/4&*M4/4 1e&1g =&=");
+  duet.parts = {{"", 1}, {"", 1}};
+  Reading both = readings_of(duet)[0], solo = readings_of(kern_melody("1f =="))[0];
+  both.labels = {"Soprano", "Alto"};
+  solo.labels = {"S."};
+  EXPECT_EQ(notes_of(decode({both, solo}, 1)), "G4:1 F4:1 | E4:1");
+}
+
 TEST(Decode, AnAccidentalAmongNotesIsNoKey) {
   const Score score = kern_melody("*M2/4 4c 4d = 4e 4f# = 4f 4g = 2f ==");
   std::vector<Reading> readings = readings_of(score);

@@ -45,6 +45,12 @@ TEST(Reader, ABadFileCostsOnlyItself) {
   EXPECT_TRUE(result.skipped[0].ends_with("minuet.krn: it is not an image or a PDF."));
 }
 
+TEST(Reader, CanBeCancelled) {
+  ReadOptions options;
+  options.progress = [](const Progress& at) { return at.page == 0; };
+  EXPECT_THROW(Reader(kModel).read(std::array{kPage, kPage}, options), Cancelled);
+}
+
 TEST(Reader, EmptyStavesAreNoMusic) {
   Image page(1200, 400, 255);
   for (int line = 0; line < 10; ++line) std::fill_n(&page.at(50, 60 + 16 * line + 100 * (line / 5)), 1100, 0);

@@ -13,10 +13,10 @@ constexpr float kInk = 70;
 constexpr float kMostSkew = 0.1F;
 
 // Whether ink runs down from one staff to the other at their left ends, as a line, a bracket or a brace.
-bool tied_at_left(const InkPage& page, const StaffCurve& upper, const StaffCurve& lower) {
+bool tied_at_left(const InkPage& page, const StaffCurve& upper, const StaffCurve& lower, float reach) {
   const float space = upper.centre().space;
   const bool level = std::abs(upper.left - lower.left) < 4 * space;
-  const float left = (level ? std::min(upper.left, lower.left) : std::max(upper.left, lower.left)) - 3 * space;
+  const float left = (level ? std::min(upper.left, lower.left) : std::max(upper.left, lower.left)) - reach * space;
   const float right = std::max(upper.left, lower.left) + space;
   const int top = nearest(upper.at(right).y + 2.3F * space), bottom = nearest(lower.at(right).y - 2.3F * space);
   // The least paper that any path down the gap must cross; wandering costs a little too.
@@ -59,16 +59,27 @@ int joined_barlines(const InkPage& page, const StaffCurve& upper, const StaffCur
   return count;
 }
 
+StaffCurve moved_down(StaffCurve staff, float spaces) {
+  for (StaffCurve::Knot& knot : staff.knots) knot.y += spaces * knot.space;
+  return staff;
+}
+
 // Whether lines run down the paper itself, on past the first staff and the last, where they would pass for barlines.
 bool is_streaked(const InkPage& page, const StaffCurve& first, const StaffCurve& last) {
-  const auto moved = [](StaffCurve staff, float spaces) {
-    for (StaffCurve::Knot& knot : staff.knots) knot.y += spaces * knot.space;
-    return staff;
+  const auto crossed = [&](const StaffCurve& upper, const StaffCurve& lower) {
+    return joined_barlines(page, upper, lower, upper.slope()) > 0 || joined_barlines(page, upper, lower, 0) > 0;
   };
-  return joined_barlines(page, moved(first, -5), first, first.slope()) +
-                 joined_barlines(page, moved(first, -5), first, 0) >
-             0 &&
-         joined_barlines(page, last, moved(last, 5), last.slope()) + joined_barlines(page, last, moved(last, 5), 0) > 0;
+  return crossed(moved_down(first, -5), first) && crossed(last, moved_down(last, 5));
+}
+
+// How many spaces before the staves a tie may be looked for without meeting the line of a margin.
+float reach_of_ties(const InkPage& page, const StaffCurve& first, const StaffCurve& last) {
+  for (const float reach : {3.F, 1.2F, 0.4F}) {
+    if (!tied_at_left(page, moved_down(first, -8), first, reach) ||
+        !tied_at_left(page, last, moved_down(last, 8), reach))
+      return reach;
+  }
+  return 3;
 }
 
 float width_of(const StaffCurve& staff) { return staff.right - staff.left; }
@@ -101,6 +112,7 @@ Layout group_staves(const InkPage& page, const std::vector<StaffCurve>& found) {
   for (const StaffCurve& staff : found) (staff.omitted ? layout.asides : staves).push_back(staff);
   if (staves.empty()) return layout;
   const bool streaked = is_streaked(page, staves.front(), staves.back());
+  const float reach = reach_of_ties(page, staves.front(), staves.back());
   const auto link = [&](const StaffCurve& upper, const StaffCurve& lower) {
     int barlines = joined_barlines(page, upper, lower, 0);
     const float pace = 0.3F * page.space_px / (lower.centre().y - upper.centre().y + 4 * page.space_px);
@@ -110,7 +122,7 @@ Layout group_staves(const InkPage& page, const std::vector<StaffCurve>& found) {
         if (count >= 2) barlines = count;
       }
     }
-    const bool tied = (barlines >= 2 && !streaked) || tied_at_left(page, upper, lower);
+    const bool tied = (barlines >= 2 && !streaked) || tied_at_left(page, upper, lower, reach);
     return std::pair(tied, tied && barlines >= 1 && !streaked);
   };
   std::vector<bool> tied(staves.size()), joined(staves.size());

@@ -144,10 +144,17 @@ void add_system(const Reading& reading, SpottedBar& open, std::vector<SpottedBar
                  return s->spot.staff == sign->spot.staff && x_of(s) < x_of(sign) && s->probability(Head::real) > 0.9F;
                });
       };
+      // After the last note, and before a repeat sign, it is the next bar's.
+      std::vector<const Symbol*> next_signs;
+      std::copy_if(
+          open.signs.begin() + open.carried, open.signs.end(), std::back_inserter(next_signs), [&](const Symbol* sign) {
+            return barline.sign >= BarlineSign::repeat_start && misplaced(sign) && x_of(sign) > x_of(timed.back());
+          });
       open.signs.erase(std::remove_if(open.signs.begin() + open.carried, open.signs.end(), misplaced),
                        open.signs.end());
       if (&barline == &barlines.back()) open.barline = Barline::none;
       bars.push_back(std::exchange(open, {}));
+      open.signs = std::move(next_signs);
     }
     if (!bars.empty() && !open.starts_system) close_with(bars.back(), barline.sign);
     open.repeat_start =
