@@ -96,7 +96,7 @@ TEST(AbcReader, ReadsFilesAsPeopleSaveThem) {
            "X:1\rT:Zo\xEB\rK:G\rGA|\rBc|\rX:2\rT:Two\rK:D\rDE|\r",
            "My tunes\n\nX: 1\n\nT: Zo&euml;\nK: G major % key\n  GA|  \n\nBc|\n\nA bad egg played this | "
            "often.\n\nX:2\nT:Two\nK:Bm\nDE|\n\nThe end\n",
-           "T:Zoë\nK:G\nGA|\nBc|\n\nT:Two\nK:D\nDE|\n",
+           "T:Zoë\nK:\u00A0G\nGA\u00A0|\nBc|\n\nT:Two\nK:D\nDE|\n",
        }) {
     EXPECT_EQ(normal(text), clean);
   }

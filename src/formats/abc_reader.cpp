@@ -298,7 +298,8 @@ std::vector<Score> read_abc(std::string_view text, std::vector<std::string>* ski
   dialect.findings = findings;
   dialect.words_follow_lines = !text.starts_with("%abc-2.") || text.starts_with("%abc-2.0");
   std::set<std::string> left_out;
-  const std::vector<abc::Line> lines = abc::lines_of(text, left_out);
+  // Tunes that are copied from the web come with no-break spaces.
+  const std::vector<abc::Line> lines = abc::lines_of(replaced(text, "\xC2\xA0", " "), left_out);
   const std::vector<abc::Lines> records = abc::records_of(lines, left_out);
   std::vector<Score> tunes;
   std::vector<std::string> faults;

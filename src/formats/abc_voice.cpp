@@ -168,7 +168,7 @@ void VoiceReader::place(Item& item, Bar& bar, Fraction& now, const std::optional
 std::vector<Bar> VoiceReader::finish(int& slurs) {
   overlay_.reset();
   close_bar(Barline::single);
-  bars_.resize(items_.empty() ? 0 : std::ranges::max(items_, {}, &Item::bar).bar + 1);
+  bars_.resize(items_.empty() ? 0 : std::ranges::max_element(items_, {}, &Item::bar)->bar + 1);
   std::map<int, std::vector<int>> open_slurs;  // By layer.
   for (Item& item : items_) {
     if (item.event.is_rest() && item.event.hidden) continue;
@@ -178,7 +178,8 @@ std::vector<Bar> VoiceReader::finish(int& slurs) {
     for (int i = item.slur_stops; i < item.slur_starts; ++i)
       item.event.slur_starts.push_back(open.emplace_back(++slurs));
   }
-  std::ranges::stable_sort(items_, {}, [](const Item& item) { return std::pair(item.bar, item.layer); });
+  const auto order = [](const Item& item) { return std::pair(item.bar, item.layer); };
+  if (!std::ranges::is_sorted(items_, {}, order)) std::ranges::stable_sort(items_, {}, order);
   std::optional<Meter> meter;
   for (auto first = items_.begin(), end = first; first != items_.end(); first = end) {
     end = std::find_if(first, items_.end(),

@@ -9,14 +9,6 @@
 namespace primavista {
 namespace {
 
-std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
-  std::string result;
-  for (std::size_t at = 0; (at = text.find(from)) != std::string_view::npos; text.remove_prefix(at + from.size())) {
-    result.append(text.substr(0, at)).append(to);
-  }
-  return result.append(text);
-}
-
 std::optional<ChordSymbol::Letter> parse_letter(std::string_view text) {
   if (text.empty() || text[0] < 'A' || text[0] > 'G') return std::nullopt;
   return ChordSymbol::Letter{text[0], contains(text, "#") - contains(text, "-")};

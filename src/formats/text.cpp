@@ -34,6 +34,14 @@ std::string_view take_line(std::string_view& text) {
 
 bool is_utf8(std::string_view bytes) { return pugi::as_utf8(pugi::as_wide(std::string(bytes))) == bytes; }
 
+std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
+  std::string result;
+  for (std::size_t at = 0; (at = text.find(from)) != std::string_view::npos; text.remove_prefix(at + from.size())) {
+    result.append(text.substr(0, at)).append(to);
+  }
+  return result.append(text);
+}
+
 std::string lower_case(std::string_view text) {
   std::string lower(text);
   std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });

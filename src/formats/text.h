@@ -36,6 +36,7 @@ inline bool take(std::string_view& text, std::string_view prefix) {
 std::string_view take_line(std::string_view& text);
 
 bool is_utf8(std::string_view bytes);
+std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 std::string lower_case(std::string_view text);
 std::string utf8_of(char32_t code);
 
