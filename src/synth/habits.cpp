@@ -88,6 +88,27 @@ void resize_small_clefs(Engraving& engraving, float scale) {
 
 }  // namespace
 
+void use_c_clefs(Engraving& engraving, Random& random) {
+  for (Label& label : engraving.labels) {
+    if (label.spot.family != Family::clef || random.chance(0.4)) continue;
+    const Point at = engraving.position(label.spot);
+    const auto shape = std::ranges::find_if(engraving.shapes, [&](const Shape& s) {
+      return smufl::is_clef(s.code()) && std::abs(s.box().centre().x - at.x) < 0.3F &&
+             std::abs(s.point(0).y - at.y) < 2.5F;
+    });
+    if (shape == engraving.shapes.end()) continue;
+    const bool small = smufl::at_full_size(shape->code()) != shape->code();
+    const int line = random.pick({1, 1, 1, 2, 3, 3, 4, 4, 4, 5});
+    const Point centre = at + Point{0, static_cast<float>(3 - line)},
+                half = Point{1.3F, 2} * (small ? 0.75F : shape->size() / 4);
+    *shape = {Role::glyph,
+              shape->size(),
+              {centre - Point{half.x, 0}, centre - half, centre + half},
+              small ? smufl::kSmallCClef : smufl::kCClef};
+    label.set(Head::clef, kClefs, Clef{'C', line});
+  }
+}
+
 void vary_habits(Engraving& engraving, bool by_hand, Random& random) {
   if (random.chance(0.45)) shift_dots(engraving, random);
   resize_small_clefs(engraving, random.uniform(0.75, 1.25));

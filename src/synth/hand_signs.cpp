@@ -15,6 +15,7 @@ const std::multimap<char32_t, Outline>& skeletons() {
   static const std::multimap<char32_t, Outline> kAll = [] {
     const Contour zigzag = {{0, 0.8F}, {0.2F, 0.2F}, {0.4F, 0.8F}, {0.6F, 0.2F}, {0.8F, 0.8F}, {1, 0.2F}},
                   level = {{0, 0.5F}, {1, 0.45F}};
+    const Contour left = {{0, 0}, {0, 1}}, post = {{0.25F, 0}, {0.25F, 1}};
     std::multimap<char32_t, Outline> all = {
         {kShortTrill, {zigzag}},
         {kMordent, {zigzag, {{0.52F, -0.2F}, {0.48F, 1.2F}}}},
@@ -34,6 +35,38 @@ const std::multimap<char32_t, Outline>& skeletons() {
         {kQuarterRest, {{{0.9F, 0}, {0.1F, 0.4F}, {0.9F, 0.6F}, {0.1F, 1}}}},
         {kQuarterRest, {{{1.2F, 0.15F}, {0.6F, 0.35F}, {0, 0.2F}, {0.5F, 0.9F}}}},
         {kQuarterRest, {{{0, 0.25F}, {0.9F, 0.2F}, {0.1F, 0.8F}, {1.1F, 0.75F}}}},
+        {kCClef, {left, post, {{0.95F, 0}, {0.35F, 0.5F}, {0.9F, 1}}}},
+        {kCClef, {left, post, {{0.85F, 0}, {0.75F, 0.3F}, {0.4F, 0.5F}, {0.8F, 0.7F}, {0.85F, 1}}}},
+        {kCClef,
+         {left,
+          post,
+          {{0.5F, 0}, {0.5F, 0.35F}, {0.7F, 0.45F}, {0.95F, 0.35F}, {0.95F, 0}},
+          {{0.5F, 1}, {0.5F, 0.62F}, {0.7F, 0.55F}, {0.95F, 0.62F}, {0.95F, 1}}}},
+        {kCClef,
+         {left,
+          {{0.1F, 0},
+           {0.8F, 0.05F},
+           {1, 0.25F},
+           {0.7F, 0.45F},
+           {0.15F, 0.5F},
+           {0.8F, 0.55F},
+           {1, 0.8F},
+           {0.7F, 0.97F},
+           {0.1F, 1}}}},
+        {kCClef,
+         {left,
+          post,
+          {{0.4F, 0.1F},
+           {0.8F, 0},
+           {1, 0.2F},
+           {0.8F, 0.42F},
+           {0.35F, 0.5F},
+           {0.8F, 0.58F},
+           {1, 0.8F},
+           {0.8F, 1},
+           {0.4F, 0.9F}}}},
+        {kCClef,
+         {left, post, {{0.25F, 0.42F}, {0.95F, 0.35F}, {0.95F, 0}}, {{0.25F, 0.6F}, {0.95F, 0.6F}, {0.95F, 1}}}},
         {kWholeRest, {{{0, 0.3F}, {1, 0.3F}, {0, 0.8F}, {1, 0.8F}}}},
         {kHalfRest, {{{0, 0.2F}, {1, 0.2F}, {0, 0.7F}, {1, 0.7F}}}},
     };
@@ -139,11 +172,12 @@ std::optional<Outline> Hand::sign(const Shape& shape, Random& random) const {
   }
   const Glyph* glyph = writers_.empty() ? nullptr : sample_of(habit.pick(writers_), code, random);
   const auto [first, end] = skeletons().equal_range(code);
-  if (first != end && (!glyph || source > 0.8F)) {
+  if (first != end && (!glyph || source > (clef ? 0.65F : 0.8F))) {
     Outline strokes = std::next(first, habit.below(static_cast<int>(std::distance(first, end))))->second;
-    const Point scale = code == kWholeRest || code == kHalfRest
-                            ? Point{habit.uniform(0.8, 1.5), 1}
-                            : Point{habit.uniform(0.7, 1.5), habit.uniform(0.55, 1.2)};
+    const Point scale =
+        code == kWholeRest || code == kHalfRest
+            ? Point{habit.uniform(0.8, 1.5), 1}
+            : Point{habit.uniform(clef ? 0.5 : 0.7, clef ? 1.1 : 1.5), habit.uniform(clef ? 0.7 : 0.55, 1.2)};
     move_points(strokes, [&](Point p) {
       return room.centre() + slip + stray(0.12F, random) +
              Point{(p.x - 0.5F) * room.size().x * scale.x, (p.y - 0.5F) * room.size().y * scale.y};

@@ -152,6 +152,7 @@ Sample draw_sample(std::span<const Engraving> systems, const std::vector<Typefac
   const bool by_hand = pen.hand.has_value();
   Engraving engraving = pick_system(systems, by_hand, random);
   if (engraving.staves.size() == 1 && random.chance(by_hand ? 0.25 : 0.08)) drop_opening(engraving, random);
+  if (random.chance(by_hand ? 0.3 : 0.05)) use_c_clefs(engraving, random);
   if (random.chance(by_hand ? 0.95 : 0.55)) respace(engraving, by_hand, random);
   vary_habits(engraving, by_hand, random);
   add_octave_lines(engraving, random);
