@@ -13,7 +13,7 @@ from xml.etree import ElementTree
 
 PAGE_SUFFIXES = (".png", ".jpg", ".pdf")
 MARKED_SETS = ("song-scan", "digital-score", "digital-part", "quartet-scan", "piano-scan", "solo-scan", "handwritten")
-PLAIN_QUOTES = str.maketrans("\u2019\u2018\u201c\u201d\u201e\xa0", "''\"\"\" ")
+PLAIN_QUOTES = str.maketrans("\u2019\u2018\u201c\u201d\u201e\xa0", '\'\'""" ')
 ABC_TOKEN = re.compile(r'"([^"]*)"|\[[A-Za-z]:[^]]*]|![^!]*!|\{[^}]*}|(\[[A-Ga-g^_=][^]]*]|[A-Ga-gz])')
 CHORD = re.compile(r"\(?[A-G][#b]?(?:m|M|maj|min|dim|aug|sus|[0-9+])*(?:/[A-G][#b]?)?\)?")
 
@@ -26,9 +26,9 @@ def sung_notes(path: Path) -> list[Note]:
     notes = []
     for note in ElementTree.parse(path).iter("note"):
         syllables = [
-            f"{lyric.get('number', '1')[-1]} {lyric.findtext('syllabic', 'single')} {text.translate(PLAIN_QUOTES).strip()}"
+            f"{lyric.get('number', '1')[-1]} {lyric.findtext('syllabic', 'single')} {text}"
             for lyric in note.iter("lyric")
-            if (text := lyric.findtext("text"))
+            if (text := lyric.findtext("text", "").translate(PLAIN_QUOTES).strip())
         ]
         if note.find("pitch") is not None and note.find("chord") is None:
             notes.append((f"{note.findtext('pitch/step')}{note.findtext('pitch/octave')}", syllables))
@@ -63,7 +63,9 @@ def letters(syllable: str) -> str:
 
 def titles(path: Path) -> list[str]:
     """ABC files put an article last, and print it first."""
-    return [re.sub(r"(.*), (The|A)$", r"\2 \1", title.strip()) for title in re.findall("^T:(.*)", path.read_text(), re.M)]
+    return [
+        re.sub(r"(.*), (The|A)$", r"\2 \1", title.strip()) for title in re.findall("^T:(.*)", path.read_text(), re.M)
+    ]
 
 
 class Bench:
@@ -76,7 +78,7 @@ class Bench:
         folder = self.work / "".join((name, *options))
         pages = sorted(path for path in (self.real / name).iterdir() if path.suffix in PAGE_SUFFIXES)
         before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        command = [self.program, "read", *pages, "--out-dir", folder, "--format", form, *options]
+        command: list[str | Path] = [self.program, "read", *pages, "--out-dir", folder, "--format", form, *options]
         subprocess.run(command, check=False, stderr=subprocess.DEVNULL)
         return folder, (sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before) / len(pages)
 
@@ -114,8 +116,8 @@ class Bench:
             counts["tunes"] += 1
             counts["titles"] += titles(path)[:1] == titles(folder / path.name)
         print(
-            f"{name}: {counts['true']} chord symbols, {counts['read']} read; {counts['right'] / counts['true']:.1%} right; "
-            f"{counts['titles']} of {counts['tunes']} titles right"
+            f"{name}: {counts['true']} chord symbols, {counts['read']} read; "
+            f"{counts['right'] / counts['true']:.1%} right; {counts['titles']} of {counts['tunes']} titles right"
         )
 
     def gain(self, name: str) -> None:
@@ -123,7 +125,7 @@ class Bench:
             if name == "piano-scan":  # Most of its truth is **kern.
                 self.read(name, "kern", *options)
             folder, seconds = self.read(name, "musicxml", *options)
-            judge = [sys.executable, self.shared / "tools/judge.py", self.real / name, folder]
+            judge: list[str | Path] = [sys.executable, self.shared / "tools/judge.py", self.real / name, folder]
             print(name, *options, subprocess.check_output(judge, text=True).strip(), f" seconds {seconds:.2f}")
 
 

@@ -73,8 +73,11 @@ void place_directions(Score& score, std::span<Pile> piles) {
       if (const std::optional<Tempo> tempo = take_tempo(phrase))
         score.bars[lane.nearest_to(whole.left()).bar].tempo = tempo;
       phrase = wording_of(phrase);
-      if (phrase.letter_count() < 3 || !phrase.is_sure() || phrase.share(TextKind::direction) < (under ? 0.5F : 0.25F))
-        continue;
+      if (phrase.letter_count() < 3 || !phrase.is_sure()) continue;
+      // Wording tells a direction from a footnote, but not a tempo in German from a title.
+      const bool heads_music = !under && near.down < 6 && phrase.left() > lane.slots.front().x - 6 * lane.space &&
+                               phrase.share(TextKind::lyric) < 0.5F;
+      if (!heads_music && phrase.share(TextKind::direction) < 0.5F) continue;
       const Slot& slot = lane.nearest_to(phrase.left() + 0.6F * lane.space);
       score.bars[slot.bar].staves[lane.staff].directions.push_back(
           {slot.onset, Direction::Kind::words, utf8_of(phrase.text()), !under});

@@ -34,10 +34,11 @@ class Heading {
   Phrase* title(bool expected) const {
     const auto merit = [&](const Phrase* phrase) {
       const float size = phrase->size() / space_;
-      const bool centred = std::abs(phrase->centre() - (left_ + staff_.right) / 2) < 0.08F * (staff_.right - left_);
+
       const float direction = phrase->share(TextKind::direction);
       if (height(*phrase) < (direction > 0.5F ? 6 : 2)) return 0.F;
-      if (centred) return expected || (size > 1.6F && direction < 0.3F && height(*phrase) > 3) ? 1.3F * size : 0;
+      if (is_centred(*phrase))
+        return expected || (size > 1.6F && direction < 0.3F && height(*phrase) > 3) ? 1.3F * size : 0;
       return expected && size > 1.7F && height(*phrase) > 3 && direction < 0.5F && !is_flush_right(*phrase) ? size : 0;
     };
     const auto best = std::ranges::max_element(phrases_, {}, merit);
@@ -60,16 +61,21 @@ class Heading {
     return best;
   }
 
-  // Nothing that stands this high is a direction.
-  void clear_above(float spaces) {
+  // Subtitles, credits and running titles are not kept, and must not be taken for directions.
+  void clear_rest() {
     for (Phrase* phrase : phrases_) {
-      if (!phrase->letters.empty() && height(*phrase) > spaces) phrase->letters.clear();
+      if (!phrase->letters.empty() && phrase->share(TextKind::name) > 0.5F &&
+          (is_centred(*phrase) || is_flush_right(*phrase)))
+        phrase->letters.clear();
     }
     std::erase_if(pile_.phrases, [](const Phrase& phrase) { return phrase.letters.empty(); });
   }
 
  private:
   float height(const Phrase& phrase) const { return (staff_.at(phrase.centre()).y - phrase.baseline()) / space_ - 2; }
+  bool is_centred(const Phrase& phrase) const {
+    return std::abs(phrase.centre() - (left_ + staff_.right) / 2) < 0.08F * (staff_.right - left_);
+  }
   bool is_flush_right(const Phrase& phrase) const {
     return phrase.left() > (left_ + staff_.right) / 2 && phrase.right() > staff_.right - 0.1F * (staff_.right - left_);
   }
@@ -108,7 +114,7 @@ void place_headings(Transcription& result, std::span<Pile> piles) {
         piece->title = take_text(title);
         piece->composer = take_text(heading.composer());
       }
-      heading.clear_above(i == 0 ? 9 : 1e9F);
+      heading.clear_rest();
     }
   }
   result.score.title = result.pieces.front().title;

@@ -53,7 +53,7 @@ void find_verses(Pile& pile, std::vector<Verse>& verses) {
   std::vector<float> reaches(pile.lanes.size(), kFirstVerseReach);
   for (Row& row : lyric_rows(pile.words->staves, pile.phrases)) {
     const Phrase line = line_of(pile, row.phrases);
-    if (line.letter_count() < 2 || line.share(TextKind::lyric) < 0.5F || line.mean(&Letter::chance) < 0.8F ||
+    if (line.letter_count() < 2 || !line.may_be_sung() || line.mean(&Letter::chance) < 0.8F ||
         line.text().find(kForeign) != std::u32string::npos || is_spread_direction(line))
       continue;
     const Neighbours near = pile.neighbours(line);

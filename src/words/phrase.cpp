@@ -64,7 +64,7 @@ std::vector<Row> lyric_rows(std::span<const StaffCurve> staves, std::span<const 
   std::iota(order.begin(), order.end(), 0);
   const auto weight = [&](int i) {
     const Phrase& phrase = phrases[i];
-    const bool sung = phrase.share(TextKind::lyric) > 0.5F && phrase.mean(&Letter::chance) > 0.7F;
+    const bool sung = phrase.may_be_sung() && phrase.mean(&Letter::chance) > 0.7F;
     return sung ? phrase.letter_count() : 0;
   };
   std::ranges::stable_sort(order, std::greater(), weight);

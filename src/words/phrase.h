@@ -45,6 +45,9 @@ struct Phrase {
   // Whether it is likely to be right in every letter, or nearly so.
   bool is_sure() const;
 
+  // Whether it may well be lyrics. A short word says little about that, and its place must decide.
+  bool may_be_sung() const { return share(TextKind::lyric) > (letter_count() <= 6 && italic() < 0.5F ? 0.1F : 0.5F); }
+
   // The pieces between spaces that are wider than `gap` capitals' heights.
   std::vector<Phrase> split(float gap) const;
   void append(const Phrase& next);

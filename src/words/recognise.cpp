@@ -21,26 +21,39 @@ std::array<float, Count> softmax(const float* logits) {
   return chances;
 }
 
-// The likeliest class of each frame, with repeats and blanks dropped.
+Letter letter_of(char32_t code, float chance, const float* logits, float x, const StaffCurve& staff, const Crop& crop) {
+  const auto trait = [&](Trait which) { return logits[kFirstTrait + static_cast<int>(which)]; };
+  return {code,
+          x,
+          staff.at(x).y + crop.offset + trait(Trait::baseline) * crop.size / 4,
+          crop.size * std::exp(std::clamp(trait(Trait::size) / 4, -1.F, 1.F)),
+          chance,
+          sigmoid(trait(Trait::italic)),
+          sigmoid(trait(Trait::starts_syllable)),
+          softmax<kTextKindCount>(logits + kLetterCount)};
+}
+
+// The likeliest class of each frame, with repeats and blanks dropped. A space may be given anywhere in its gap, so
+// its chances there are added up.
 Phrase decode(std::span<const float> logits, const StaffCurve& staff, const Crop& crop) {
+  constexpr std::size_t kSpace = kAlphabet.find(' ');
   Phrase phrase;
-  const float step = crop.size / kCapitalHeight;
   std::size_t previous = 0;
+  float space = 0;
   for (int frame = 0; frame < count_of(logits) / kFrameLogits; ++frame) {
     const float* own = &logits[static_cast<std::size_t>(frame) * kFrameLogits];
-    const auto chances = softmax<kLetterCount>(own);
+    auto chances = softmax<kLetterCount>(own);
+    const float gap = std::exchange(chances[kSpace], 0.F);
     const std::size_t best = std::max_element(chances.begin() + 1, chances.end()) - chances.begin();
-    const std::size_t given = chances[0] > 0.6F ? 0 : best;
+    const std::size_t given = chances[0] + gap > 0.6F ? 0 : best;
+    space += gap;
     if (std::exchange(previous, given) == given && given != 0) {
       phrase.letters.back().chance = std::max(phrase.letters.back().chance, chances[best]);
     } else if (given != 0) {
-      const auto trait = [&](Trait which) { return own[kFirstTrait + static_cast<int>(which)]; };
-      const float x = crop.left + step * kFrameWidth * (static_cast<float>(frame) + 0.5F);
-      phrase.letters.push_back({kAlphabet[best], x,
-                                staff.at(x).y + crop.offset + trait(Trait::baseline) * crop.size / 4,
-                                crop.size * std::exp(std::clamp(trait(Trait::size) / 4, -1.F, 1.F)), chances[best],
-                                sigmoid(trait(Trait::italic)), sigmoid(trait(Trait::starts_syllable)),
-                                softmax<kTextKindCount>(own + kLetterCount)});
+      const float x = crop.left + crop.size / kCapitalHeight * kFrameWidth * (static_cast<float>(frame) + 0.5F);
+      const bool far = !phrase.letters.empty() && x - phrase.letters.back().x > kPhraseGap * crop.size;
+      if (std::exchange(space, 0.F) > 0.5F || far) phrase.letters.push_back({' ', x});
+      phrase.letters.push_back(letter_of(kAlphabet[best], chances[best], own, x, staff, crop));
     }
   }
   return phrase;
