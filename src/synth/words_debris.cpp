@@ -39,8 +39,9 @@ void Debris::upright(float x, float top, float bottom) {
 
 void Debris::notes(float left, float right, float y, bool on_staff) {
   const float line = thin(), pace = space_ * random_.uniform(1.6, 5), scale = random_.chance(0.12) ? 0.65F : 1.F;
-  for (float step = -2; on_staff && step <= 2; ++step)
-    page_.push_back(stroke({left, y + step * space_}, {right, y + step * space_}, line));
+  for (const float step : {-2.F, -1.F, 0.F, 1.F, 2.F}) {
+    if (on_staff) page_.push_back(stroke({left, y + step * space_}, {right, y + step * space_}, line));
+  }
   for (float x = left + random_.uniform(0, pace); x < right - space_;) {
     const std::size_t first_contour = page_.size();
     if (random_.chance(0.12)) {
@@ -62,7 +63,7 @@ void Debris::notes(float left, float right, float y, bool on_staff) {
     const char32_t head = flags > 0 || random_.chance(0.5) ? smufl::kBlackHead : smufl::kHalfHead;
     const bool whole = flags < 0 && random_.chance(0.2), dotted = random_.chance(0.25);
     Point start, end;
-    for (int i = 0; i < count && x < right; ++i, x += pace * random_.uniform(0.8, 1.2)) {
+    for (int i = 0; i < count && x < right; ++i) {
       const Point at = {x, centre + std::round(random_.around(3)) * space_ / 2};
       const float width = glyph(whole ? smufl::kWholeHead : head, at, scale), stem = x + (up > 0 ? width : 0);
       if (random_.chance(0.25)) glyph(head, at + Point{0, up * space_}, scale);
@@ -74,6 +75,7 @@ void Debris::notes(float left, float right, float y, bool on_staff) {
       end = {stem, tip + slope * (x - first)};
       if (i == 0) start = end;
       if (!whole) page_.push_back(stroke({stem, at.y}, end, line));
+      x += pace * random_.uniform(0.8, 1.2);
     }
     if (count == 1 && flags > 0) glyph(smufl::kFirstFlag + 2 * (flags - 1) + (up > 0 ? 0 : 1), end, scale);
     for (int beam = 0; count > 1 && beam < flags; ++beam) {
@@ -105,7 +107,10 @@ void Debris::span(float left, float right, float y) {
     for (const float x : {left, right}) upright(x, y, y + space_ * random_.uniform(-1, 2.5));
   } else {
     const float dash = space_ * random_.uniform(0.15, 0.6), pace = dash + space_ * random_.uniform(0.3, 0.6);
-    for (float x = left; x < right; x += pace) page_.push_back(stroke({x, y}, {x + dash, y}, line));
+    for (int i = 0; i <= static_cast<int>(length / pace); ++i) {
+      const float x = left + pace * static_cast<float>(i);
+      page_.push_back(stroke({x, y}, {x + dash, y}, line));
+    }
   }
   if (random_.chance(0.8)) make_way(first_contour);
 }

@@ -109,8 +109,9 @@ Crop widened(const InkPage& page, const StaffCurve& staff, Crop crop) {
   };
   for (const auto& [end, step] : {std::pair(&crop.left, -1.F), std::pair(&crop.right, 1.F)}) {
     const float start = *end;
-    for (float x = start; step * (x - *end) < kGap * crop.size && step * (x - start) < kFarthest * crop.size;
-         x += step) {
+    for (int i = 0; i < nearest(kFarthest * crop.size); ++i) {
+      const float x = start + step * static_cast<float>(i);
+      if (step * (x - *end) >= kGap * crop.size) break;
       if (inked(x)) *end = x;
     }
     *end += step * kMargin * crop.size;
