@@ -96,7 +96,8 @@ Hint hint_of(const val& correction) {
 }
 
 const Networks& networks() {
-  static const std::unique_ptr<Networks> loaded = load_networks("primavista.model");
+  static const std::unique_ptr<Networks> loaded =
+      load_networks("primavista.model", std::filesystem::exists("words.model") ? "words.model" : "");
   return *loaded;
 }
 

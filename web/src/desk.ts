@@ -2,7 +2,7 @@
 import { showCorrections } from "./corrections.ts";
 import { attempt, download, element, find, messageOf, onClick, paragraphs } from "./dom.ts";
 import type { EngraverWorker } from "./engraver.worker.ts";
-import { engravingWidth, highlight, onChoice, showEngraving, showPictures } from "./panes.ts";
+import { highlight, isWide, onChoice, showEngraving, showPictures } from "./panes.ts";
 import { showShare } from "./share.ts";
 import { type Edit, keep, type Work } from "./store.ts";
 import type { Origin, Renditions, Source, TextFormat } from "./types.ts";
@@ -17,10 +17,11 @@ const speed = find("speed", HTMLSelectElement);
 export const desk: { work: Work | null; edit: Edit | null } = { work: null, edit: null };
 
 // As last engraved. While the text has an error, this stays what it was.
-let shown: { score: Renditions; origins: Origin[]; numbers: string[]; doubtful: boolean[]; width: number } | undefined;
+let shown: { score: Renditions; origins: Origin[]; numbers: string[]; doubtful: boolean[]; wide: boolean } | undefined;
 let chosen: number | null = null;
 let refreshing = Promise.resolve();
 let waiting = false;
+let audio: AudioContext | undefined;
 let player: typeof import("./player.ts") | undefined;
 
 const format = (): TextFormat => formatMenu.value as TextFormat;
@@ -63,13 +64,13 @@ async function engrave(): Promise<void> {
   element("fault").textContent = fault;
   editor.ariaInvalid = String(fault !== "");
   formatMenu.disabled = fault !== "";
-  const width = engravingWidth();
-  const pages = await engraver.call((it) => it.engrave(score.musicxml.text, width));
+  const wide = isWide();
+  const pages = await engraver.call((it) => it.engrave(score.musicxml.text, wide));
   if (desk.work !== work) return;
 
   const numbers = Array.from(score.musicxml.text.matchAll(/<measure number="([^"]*)"/g), (match) => match[1]);
   const doubtful = origins.map(({ bar, changed }) => !changed && work.reading.bars[bar]?.doubtful === true);
-  shown = { score, origins, numbers, doubtful, width };
+  shown = { score, origins, numbers, doubtful, wide };
   showEngraving(pages, numbers, origins, doubtful);
   showText(score);
   element("title").textContent = score.title || work.files[0].name;
@@ -138,9 +139,11 @@ function stopPlaying(): void {
 
 onClick("play", async () => {
   if (element("play").textContent === "Stop") return stopPlaying();
+  void (audio ??= new AudioContext()).resume(); // Some browsers allow sound only during the click itself.
   const { work } = await settled();
   player = await import("./player.ts");
-  await player.play(
+  player.play(
+    audio,
     await engraver.call((it) => it.midi(sourceOf(work), chosen ?? 0)),
     Number(speed.value),
     stopPlaying,
@@ -176,5 +179,5 @@ onClick("revert", () => {
   if (confirm("Drop your edits, and go back to what was read?")) setEdit(null);
 });
 new ResizeObserver(() => {
-  if (shown && Math.abs(engravingWidth() - shown.width) > 60) attempt(refresh);
+  if (shown && isWide() !== shown.wide) attempt(refresh);
 }).observe(element("engraving"));

@@ -4,7 +4,9 @@ import loadVerovio from "verovio/wasm";
 import loadCore from "./core.js";
 import type { Core, Source } from "./types.ts";
 
-const SCALE = 40; // Per cent.
+// In Verovio's tenths of a millimetre. A wide pane keeps the page's own lines; a phone's is filled afresh, to be legible.
+const WIDE = { pageWidth: 2300, breaks: "smart", breaksSmartSb: 0.05 } as const;
+const NARROW = { pageWidth: 1100, breaks: "auto" } as const;
 
 const core = loadCore();
 const verovio = loadVerovio().then((module) => new VerovioToolkit(module));
@@ -15,15 +17,13 @@ const engraver = {
 
   midi: async (source: Source, fromBar: number): Promise<Uint8Array<ArrayBuffer>> => (await core).midi(source, fromBar),
 
-  /** SVG pages, to be shown one under another at this width in CSS pixels. */
-  async engrave(musicxml: string, width: number): Promise<string[]> {
+  /** SVG pages, to be shown one under another. */
+  async engrave(musicxml: string, wide: boolean): Promise<string[]> {
     const toolkit = await verovio;
     toolkit.setOptions({
-      scale: SCALE,
-      pageWidth: Math.round((Math.max(width, 420) * 100) / SCALE),
+      ...(wide ? WIDE : NARROW),
       pageHeight: 6000,
       adjustPageHeight: true,
-      breaks: "auto",
       header: "none",
       footer: "none",
       svgViewBox: true,

@@ -40,7 +40,7 @@ export function showPictures({ pictures, reading }: Work): void {
   });
 }
 
-export const engravingWidth = (): number => engraving.clientWidth;
+export const isWide = (): boolean => engraving.offsetWidth >= 540;
 
 export function showEngraving(pages: string[], numbers: string[], origins: Origin[], doubtful: boolean[]): void {
   const { scrollTop } = engraving;

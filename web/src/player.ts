@@ -1,5 +1,5 @@
 import { Midi } from "@tonejs/midi";
-import { getTransport, Limiter, PolySynth, start, Synth } from "tone";
+import { getTransport, Limiter, PolySynth, setContext, Synth } from "tone";
 
 let synth: PolySynth | undefined;
 
@@ -12,8 +12,8 @@ export function setSpeed(factor: number): void {
   getTransport().bpm.value = 60 * factor; // A beat of the transport is a second of the file.
 }
 
-export async function play(midi: Uint8Array, speed: number, done: () => void): Promise<void> {
-  await start();
+export function play(audio: AudioContext, midi: Uint8Array, speed: number, done: () => void): void {
+  if (!synth) setContext(audio, true);
   stop();
   setSpeed(speed);
   const voice = (synth ??= new PolySynth(Synth, {

@@ -1,5 +1,5 @@
 // The one piece of work that survives a reload, in IndexedDB. docs/browser.md describes the format.
-import { createStore, getMany, set, setMany } from "idb-keyval";
+import { createStore, get, getMany, set, setMany } from "idb-keyval";
 import type { Result } from "./reader.ts";
 import type { Correction, Renditions, Source, TextFormat } from "./types.ts";
 
@@ -32,13 +32,11 @@ export async function restore(): Promise<{ work: Work; edit: Edit | null } | nul
   return work ? { work, edit: edit?.work === work.id ? edit.edit : null } : null;
 }
 
-let keptId: number | undefined;
-
 /** The pictures are large, so a keystroke stores only the text. */
 export async function keep(work: Work, edit: Edit | null): Promise<void> {
   if (foreign) return;
   const record = { work: work.id, edit };
-  if (keptId === work.id) return set("edit", record, store);
+  if ((await get<typeof record>("edit", store))?.work === work.id) return set("edit", record, store);
   await setMany(
     [
       ["work", { ...work, version: VERSION }],
@@ -46,5 +44,4 @@ export async function keep(work: Work, edit: Edit | null): Promise<void> {
     ],
     store,
   );
-  keptId = work.id;
 }
