@@ -68,7 +68,7 @@ class Eval(InFolder):
         figures = json.loads(result.stdout)
         self.assertEqual((result.returncode, figures["items"], figures["note"]), (0, 3, 40))
         self.assertEqual([item["omr_ned"] for item in figures["per_item"].values()], [100, 100, 0])
-        self.assertRegex(result.stderr, r"broken.krn: line 1.*empty score.\n.*no prediction for .*missing")
+        self.assertRegex(result.stderr, r"broken.krn: .*kern.*empty score.\n.*no prediction for .*missing")
 
     def test_a_broken_truth_is_named_and_left_out(self):
         broken = self.file("truth/broken.krn", "4c")

@@ -4,10 +4,6 @@ import loadVerovio from "verovio/wasm";
 import loadCore from "./core.js";
 import type { Core, Source } from "./types.ts";
 
-// In Verovio's tenths of a millimetre. A wide pane keeps the page's own lines; a phone's is filled afresh, to be legible.
-const WIDE = { pageWidth: 2300, breaks: "smart", breaksSmartSb: 0.05 } as const;
-const NARROW = { pageWidth: 1100, breaks: "auto" } as const;
-
 const core = loadCore();
 const verovio = loadVerovio().then((module) => new VerovioToolkit(module));
 
@@ -21,7 +17,9 @@ const engraver = {
   async engrave(musicxml: string, wide: boolean): Promise<string[]> {
     const toolkit = await verovio;
     toolkit.setOptions({
-      ...(wide ? WIDE : NARROW),
+      // A wide pane keeps the page's own lines. A phone's is filled afresh, to be legible.
+      pageWidth: wide ? 2300 : 1100,
+      breaks: wide && musicxml.includes("<print new-") ? "line" : "auto",
       pageHeight: 6000,
       adjustPageHeight: true,
       header: "none",

@@ -5,7 +5,7 @@ import type { Core, Correction, Reading, Scan } from "./types.ts";
 
 const MOST_PIXELS = 250e6;
 
-async function download(name: string): Promise<Uint8Array> {
+async function download(name: string): Promise<Uint8Array<ArrayBuffer>> {
   const response = await fetch(name);
   if (!response.ok) throw new Error(`Cannot load ${name}.`);
   return new Uint8Array(await response.arrayBuffer());
@@ -16,7 +16,6 @@ async function load(): Promise<Core> {
   const [openGraph, models] = await Promise.all([opener, Promise.all(MODELS.map(download))]);
   const core = await loadCore({ openGraph });
   MODELS.forEach((name, index) => core.FS.writeFile(name, models[index]));
-  new core.Scan(() => undefined).delete(); // Opens the models while the user is still choosing a file.
   return core;
 }
 
@@ -37,6 +36,17 @@ function copyGrey(bitmap: ImageBitmap, grey: Uint8Array): void {
 
 const loading = load();
 let scan: Scan | undefined;
+
+/** Reads the top of the example while the user chooses a file, since browsers optimise code only once it has run. */
+async function warmUp(): Promise<void> {
+  const [core, example] = await Promise.all([loading, download("minuet.png")]);
+  const bitmap = await createImageBitmap(new Blob([example]), 0, 0, 1400, 800);
+  if (scan) return;
+  scan = new core.Scan(() => undefined);
+  scan.addPage("", bitmap.width, bitmap.height, false, (grey) => copyGrey(bitmap, grey));
+  scan.transcribe([]);
+}
+warmUp().catch(() => undefined); // A fault that matters comes up again in begin().
 
 const reader = {
   async begin(): Promise<void> {

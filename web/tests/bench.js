@@ -14,48 +14,54 @@ const browser = await launch();
 const server = await serve(0);
 const work = mkdtempSync(join(tmpdir(), "primavista-"));
 
-function commandLine(...options) {
-  const times = [0, 1, 2].map(() => {
-    const start = performance.now();
-    spawnSync(program, ["read", ...options]);
-    return performance.now() - start;
-  });
-  return Math.min(...times);
+const milliseconds = (wall, cpu) => `${Math.round(wall)} (${Math.round(cpu)})`;
+
+function commandLine(file) {
+  const script = 'TIMEFORMAT="%R %U %S"; time for _ in 1 2 3; do "$0" read "$1" &>/dev/null; done';
+  const [wall, user, system] = spawnSync("bash", ["-c", script, program, file])
+    .stderr.toString()
+    .split(" ")
+    .map(Number);
+  return milliseconds(wall / 0.003, (user + system) / 0.003);
 }
 
 /** From choosing the file until its text, and then its engraving, are on show. */
 async function timed(page, file) {
+  const session = await browser.newBrowserCDPSession();
+  const now = async () => {
+    const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+    return [performance.now(), 1000 * processInfo.reduce((sum, { cpuTime }) => sum + cpuTime, 0)];
+  };
   await page.evaluate(() => {
-    window.marks = [];
-    addEventListener("change", () => window.marks.push(performance.now()), { once: true, capture: true });
-    for (const id of ["picture", "engraving"]) {
-      const target = document.getElementById(id);
-      const observer = new MutationObserver(
-        () => target.firstChild && (window.marks.push(performance.now()), observer.disconnect()),
+    const filled = (target) =>
+      new Promise((done) =>
+        new MutationObserver(() => target.firstChild && done()).observe(target, { childList: true }),
       );
-      observer.observe(target, { childList: true });
-    }
+    window.shown = [...document.querySelectorAll(".pane")].map(filled);
   });
-  await open(page, file);
-  const [start, ...ends] = await page.evaluate(() => window.marks);
-  return ends.map((end) => Math.round(end - start));
+  const start = await now();
+  await page.setInputFiles("#files", file);
+  const times = [];
+  for (const pane of [0, 1]) {
+    await page.evaluate((pane) => window.shown[pane], pane);
+    times.push(milliseconds(...(await now()).map((time, index) => time - start[index])));
+  }
+  return times;
 }
 
 console.log(
-  "| Image | Command line, ms | With one thread | First read | Engraved | Second read | Engraved |\n|---|---|---|---|---|---|---|",
+  "| Milliseconds (CPU) | Command line | First read | Engraved | Second read | Engraved |\n|---|---|---|---|---|---|",
 );
 for (const name of TIMED) {
   const page = await browser.newPage();
   await page.goto(server.url);
-  await page.waitForTimeout(6000); // A user takes a while to choose a file.
   const file = join(real, name);
-  const times = [
-    commandLine(file),
-    commandLine(file, "--threads", "1"),
-    ...(await timed(page, file)),
-    ...(await timed(page, file)),
-  ];
-  console.log(`| ${name} | ${times.map(Math.round).join(" | ")} |`);
+  const times = [commandLine(file)];
+  while (times.length < 5) {
+    await page.waitForTimeout(8000); // A user takes a while to choose a file.
+    times.push(...(await timed(page, file)));
+  }
+  console.log(`| ${name} | ${times.join(" | ")} |`);
   await page.close();
 }
 
