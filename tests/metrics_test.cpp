@@ -111,8 +111,8 @@ TEST(Tedn, CostsWhatItsDefinitionSays) {
 }
 
 TEST(Distance, FastWaysAgreeWithThePlainTable) {
-  std::mt19937 random(1);
   for (int round = 0; round < 60; ++round) {
+    std::mt19937 random(round);
     const auto sequence = [&] {
       std::vector<int> items(random() % 200);
       for (int& item : items) item = static_cast<int>(random() % (2 + round % 9));
