@@ -61,6 +61,7 @@ std::string try_all(const std::string& text, Format format, int& read) {
     return "";
   }
   for (const auto& [to, output] : outputs) {
+    if (to == Format::musicxml && contains(output, "<duration>0<")) return "a duration is 0";
     try {
       losses_in(tunes[0], to);
       if (to != Format::midi && !std::ranges::includes(attacks_of(read_scores(output, to)), attacks_of(tunes)))

@@ -71,6 +71,13 @@ TEST(MusicXmlWriter, HalfOfATremoloIsNoTuplet) {
   EXPECT_FALSE(contains(write_score(kern_melody("4c@@16@@ 4d"), Format::musicxml), "<time-modification>"));
 }
 
+TEST(MusicXmlWriter, HiddenRestsHaveWholeDurations) {
+  const Score score = kern_melody("12c 12ryy 12d");
+  const std::string text = write_score(score, Format::musicxml);
+  EXPECT_FALSE(contains(text, "<duration>0<"));
+  EXPECT_EQ(timeline_of(read_score(text, Format::musicxml)), timeline_of(score));
+}
+
 TEST(MusicXmlReader, FillsTheBarsUnderARepeatSign) {
   const Score score = one_bar(
       "",

@@ -19,10 +19,17 @@ using namespace musicxml;
 std::int64_t divisions_for(const Bar& bar) {
   Fraction unit = {1, 4};
   const auto fit = [&](Fraction time) { unit = {1, std::lcm(unit.denominator(), time.denominator())}; };
+  const auto fit_gap = [&](Fraction start, Fraction end) {
+    if (end <= start) return;
+    for (const NoteValue& rest : rests_for(end - start)) fit(rest.length());
+  };
   fit(bar.length);
   for (const StaffBar& staff : bar.staves) {
+    fit_gap(staff.voices.empty() || staff.voices[0].empty() ? 0 : staff.voices[0].back().end(), bar.length);
     for (const Voice& voice : staff.voices) {
+      Fraction end;
       for (const Event& event : voice) {
+        fit_gap(std::exchange(end, event.end()), event.onset);
         fit(event.onset);
         fit(event.length);
       }
