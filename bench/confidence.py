@@ -22,7 +22,6 @@ PRINT_SETS = ("piano-scan", "song-scan", "quartet-scan", "solo-scan", "digital-s
 # Never trained on.
 CORPORA = ("beethoven-piano-sonatas", "beethoven-string-quartets", "chopin-mazurkas", "joplin", "erk-liederschatz")
 SEMITONES = dict(zip("CDEFGAB", (0, 2, 4, 5, 7, 9, 11), strict=True))
-Floats = NDArray[np.float64]
 
 
 @dataclass(order=True)
@@ -174,7 +173,7 @@ def draw_page(program: Path, source: Path, stem: Path, chance: random.Random) ->
     Image.fromarray(grey.clip(0, 255).astype(np.uint8)).save(page, compress_level=1)
 
 
-def logistic_fit(features: Floats, right: Floats) -> Floats:
+def logistic_fit(features: NDArray[np.float64], right: NDArray[np.float64]) -> NDArray[np.float64]:
     weights = np.zeros(features.shape[1])
     for _ in range(30):
         chance = 1 / (1 + np.exp(-features @ weights))
@@ -195,10 +194,10 @@ def fit(program: Path, corpus: Path, work: Path, pages: int) -> None:
                 draw_page(program, source, work / f"pages/{name}-{i}", chance)
     tally = tally_of(program, work / "pages", work / "results")
     print_row("synthetic", tally)
-    source = (ROOT / "src/reader/confidence.cpp").read_text()
-    now = {name: float(value) for name, value in re.findall(r"(k\w+) = (-?[\d.]+)F?[,;]", source)}
+    code = (ROOT / "src/reader/confidence.cpp").read_text()
+    now = {name: float(value) for name, value in re.findall(r"(k\w+) = (-?[\d.]+)F?[,;]", code)}
 
-    def logits(confidences: Floats) -> Floats:
+    def logits(confidences: NDArray[np.float64]) -> NDArray[np.float64]:
         clipped = confidences.clip(3e-5, 1 - 3e-5)
         return np.asarray(np.log(clipped / (1 - clipped)))
 

@@ -7,8 +7,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PIL import Image, ImageOps
+from PIL.Image import Image as Page
 
-Page = Image.Image
+
 TURN_LEFT = Image.Transpose.ROTATE_90
 
 

@@ -26,13 +26,14 @@ Grid<float> pieces_of(const InkPage& page, int width) {
 // How well thin lines carry on from each piece to the next but one: [band][piece][rise + reach].
 // The reach is under half a staff space, so that no line is taken for its neighbour.
 std::vector<Grid<float>> agreements_of(const Grid<float>& pieces, float space, int band_px, int reach) {
+  constexpr float kPlainLine = 30;  // Darker counts for no more, or beams would outvote thin staff lines.
   const int half = std::max(1, nearest(space / 2));
   Grid<float> lines(pieces.width + 2 * reach, pieces.height);
   for (int piece = 0; piece < pieces.height; ++piece) {
     const float* ink = pieces.row(piece);
     float* line = lines.row(piece) + reach;
     for (int y = half; y < pieces.width - half; ++y)
-      line[y] = std::max(0.F, ink[y] - std::max(ink[y - half], ink[y + half]));
+      line[y] = std::clamp(ink[y] - std::max(ink[y - half], ink[y + half]), 0.F, kPlainLine);
   }
   std::vector<Grid<float>> bands;
   for (int top = 0; top < pieces.width; top += band_px) {

@@ -289,31 +289,7 @@ bool is_ledger_run(const StaffCurve& candidate, const std::vector<StaffCurve>& s
   });
 }
 
-}  // namespace
-
-Knot StaffCurve::at(float x) const {
-  const auto after = std::clamp(std::ranges::upper_bound(knots, x, {}, &Knot::x), knots.begin() + 1, knots.end() - 1);
-  const Knot &a = after[-1], &b = *after;
-  const float t = (x - a.x) / (b.x - a.x), inside = std::clamp(t, 0.F, 1.F);
-  // The last two knots tell the slope for a short way; farther out, the whole staff tells it better.
-  const float near = std::clamp(t, -1.F, 2.F);
-  return {x, a.y + near * (b.y - a.y) + (t - near) * (b.x - a.x) * slope(), a.space + inside * (b.space - a.space),
-          a.weight};
-}
-
-std::vector<StaffCurve> find_staves(const InkPage& given) {
-  constexpr float kFaint = 32, kDarkened = 100;
-  Slices slices = slice_page(given);
-  Fits fits = fit_combs(slices, given.space_px);
-  // A pen's strokes would drown pale ruled lines, so those are made nearly as dark.
-  std::optional<InkPage> darkened;
-  if (fits.line_strength < kFaint) {
-    const int gain = nearest(256 * kDarkened / fits.line_strength);
-    for (std::uint8_t& value : darkened.emplace(given).ink.values) value = std::min(255, value * gain >> 8);
-    slices = slice_page(*darkened);
-    fits = fit_combs(slices, given.space_px);
-  }
-  const InkPage& page = darkened ? *darkened : given;
+std::vector<StaffCurve> trace_staves(const InkPage& page, const Slices& slices, Fits fits) {
   Tracker tracker(slices, fits, page.space_px);
   std::vector<StaffCurve> staves, remains;
   for (int attempt = 0; attempt < 2 * kMostStaves; ++attempt) {
@@ -355,6 +331,43 @@ std::vector<StaffCurve> find_staves(const InkPage& given) {
   std::ranges::sort(staves, {},
                     [&](const StaffCurve& staff) { return staff.centre().y - slices.slope * staff.centre().x; });
   return staves;
+}
+
+float length_of(const std::vector<StaffCurve>& staves) {
+  float length = 0;
+  for (const StaffCurve& staff : staves) length += staff.omitted ? 0 : staff.right - staff.left;
+  return length;
+}
+
+}  // namespace
+
+Knot StaffCurve::at(float x) const {
+  const auto after = std::clamp(std::ranges::upper_bound(knots, x, {}, &Knot::x), knots.begin() + 1, knots.end() - 1);
+  const Knot &a = after[-1], &b = *after;
+  const float t = (x - a.x) / (b.x - a.x), inside = std::clamp(t, 0.F, 1.F);
+  // The last two knots tell the slope for a short way; farther out, the whole staff tells it better.
+  const float near = std::clamp(t, -1.F, 2.F);
+  return {x, a.y + near * (b.y - a.y) + (t - near) * (b.x - a.x) * slope(), a.space + inside * (b.space - a.space),
+          a.weight};
+}
+
+std::vector<StaffCurve> find_staves(const InkPage& page) {
+  constexpr float kFaint = 32, kDarkened = 100;
+  const Slices slices = slice_page(page);
+  Fits fits = fit_combs(slices, page.space_px);
+  const float strength = fits.line_strength;
+  std::vector<StaffCurve> staves = trace_staves(page, slices, std::move(fits));
+  const auto is_whole = [&](const StaffCurve& staff) {
+    return !staff.omitted && (staff.right - staff.left) * static_cast<float>(staves.size()) > 0.92F * length_of(staves);
+  };
+  if (strength >= kFaint || (staves.size() > 2 && std::ranges::all_of(staves, is_whole))) return staves;
+  // A pen's strokes drown pale ruled lines, unless those are made nearly as dark. But what is pale may be no staff.
+  InkPage darkened = page;
+  const int gain = nearest(256 * kDarkened / strength);
+  for (std::uint8_t& value : darkened.ink.values) value = std::min(255, value * gain >> 8);
+  const Slices dark_slices = slice_page(darkened);
+  std::vector<StaffCurve> others = trace_staves(darkened, dark_slices, fit_combs(dark_slices, page.space_px));
+  return std::move(length_of(others) > 1.02F * length_of(staves) ? others : staves);
 }
 
 }  // namespace primavista

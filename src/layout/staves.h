@@ -30,6 +30,6 @@ struct StaffCurve {
 };
 
 // Top first. Tablature, and scraps of staff too short to follow, are among them as omitted.
-std::vector<StaffCurve> find_staves(const InkPage& given);
+std::vector<StaffCurve> find_staves(const InkPage& page);
 
 }  // namespace primavista

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "base/numbers.h"
 
@@ -69,12 +70,14 @@ std::pair<Image, Pose> levelled(const Image& image, float tilt) {
   const float wide = width * cos + height * std::abs(sin), high = height * cos + width * std::abs(sin);
   const Pose place = {cos, sin, (width - cos * wide + sin * high) / 2, (height - sin * wide - cos * high) / 2};
   const InkPage source{image};
+  const auto fill = static_cast<std::uint8_t>(
+      std::accumulate(image.values.begin(), image.values.end(), std::size_t{0}) / image.values.size());
   Image result(nearest(wide), nearest(high));
   for (int y = 0; y < result.height; ++y) {
     for (int x = 0; x < result.width; ++x) {
       const auto [across, down] = place(static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F);
       const bool inside = across >= 0.5F && down >= 0.5F && across < width - 0.5F && down < height - 0.5F;
-      result.at(x, y) = inside ? static_cast<std::uint8_t>(source.at(across - 0.5F, down - 0.5F)) : 0;
+      result.at(x, y) = inside ? static_cast<std::uint8_t>(source.at(across - 0.5F, down - 0.5F)) : fill;
     }
   }
   return {std::move(result), place};

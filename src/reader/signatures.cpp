@@ -43,7 +43,7 @@ int staves_with_keys(std::span<const Symbol* const> signs) {
 }  // namespace
 
 std::map<const Symbol*, Clef> find_clefs(const std::vector<SpottedBar>& bars, const PartPlan& plan, int staff) {
-  constexpr float kRareClef = 0.7F, kMostCost = 7;
+  constexpr float kRareClef = 0.7F, kOtherOctave = 3, kMostCost = 7;
   constexpr std::size_t kCommonClefs = 5;
   std::vector<const Symbol*> symbols;
   std::vector<Observation<kClefs.size()>> observations;
@@ -63,7 +63,12 @@ std::map<const Symbol*, Clef> find_clefs(const std::vector<SpottedBar>& bars, co
       // A ghost can be whichever clef is in force.
       const float most = restated ? kMostCost : std::min(kMostCost, symbol->cost(Head::real, 0));
       for (std::size_t c = 0; c < kClefs.size(); ++c) {
-        const float cost = symbol->cost(Head::clef, c);
+        float cost = symbol->cost(Head::clef, c);
+        // A speck passes for the 8 of an octave clef, so one line alone cannot change that.
+        for (std::size_t other = 0; other < kClefs.size() && restated; ++other) {
+          if (kClefs[other].sign == kClefs[c].sign && kClefs[other].line == kClefs[c].line)
+            cost = std::min(cost, symbol->cost(Head::clef, other) + kOtherOctave);
+        }
         observation.costs[c] = std::min(most + 0.01F * cost, cost) + (c < kCommonClefs ? 0 : kRareClef);
       }
       symbols.push_back(symbol);

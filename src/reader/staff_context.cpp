@@ -37,6 +37,12 @@ void StaffContext::begin_system(std::span<const SpottedBar> bars, int staff) {
 StaffBar StaffContext::begin_bar(const SpottedBar& bar, const MeteredBar& metered, std::optional<Clef> given) {
   StaffBar result;
   if (given) std::tie(clef_, clef_cost_) = std::pair(*given, 0);
+  for (const Symbol& ghost : bar.reading->symbols) {
+    const Spot& spot = ghost.spot;
+    if (spot.family == Family::clef && spot.staff == staff_ && spot.x >= bar.left && spot.x < bar.right &&
+        !clefs_.contains(&ghost) && kClefs[ghost.best(Head::clef, count_of(kClefs))] != clef_)
+      clef_cost_ += ghost.cost(Head::real, 0);
+  }
   clefs_by_x_ = {{-1e9F, {clef_, clef_cost_}}};
   result.clefs.push_back({0, clef_});
   const auto own = [&](const Chord& chord) { return chord.is_rest() ? chord.staff == staff_ : holds(chord); };
@@ -47,8 +53,10 @@ StaffBar StaffContext::begin_bar(const SpottedBar& bar, const MeteredBar& metere
                                            [&](const TimedChord& t) { return own(*t.chord) && t.chord->x > x; });
     const bool first = std::ranges::none_of(bar.chords, [&](const Chord& chord) { return own(chord) && chord.x < x; });
     const Clef clef = clefs_.at(symbol);
-    if (std::exchange(printed_, clef) != clef && !(given && first)) clef_ = clef;
+    const bool changed = std::exchange(printed_, clef) != clef && !(given && first);
+    if (changed) clef_ = clef;
     clef_cost_ = clef_ == clef ? symbol->cost(Head::clef, std::ranges::find(kClefs, clef) - kClefs.begin()) : 0;
+    if (changed) clef_cost_ += symbol->cost(Head::real, 1);
     clefs_by_x_[x] = {clef_, clef_cost_};
     result.clefs.push_back({first                                 ? Fraction()
                             : next == metered.timing.chords.end() ? metered.length
