@@ -43,7 +43,9 @@ def music21_notes(file: Path, stored: Path) -> Notes | None:
             score = music21.converter.parse(file, forceSource=True, storePickle=False)
             for line in score.recurse().getElementsByClass(music21.spanner.Ottava):
                 line.performTransposition()  # converter21 gives the printed pitch under an octave line.
-            notes = [n for part in score.parts for n in part.recurse().notes if not isinstance(n, music21.harmony.Harmony)]
+            notes = [
+                n for part in score.parts for n in part.recurse().notes if not isinstance(n, music21.harmony.Harmony)
+            ]
             found = [(str(Fraction(n.quarterLength) / 4), pitch.midi) for n in notes for pitch in n.pitches]
             stored.write_text(json.dumps(found))
         except Exception as error:  # The importers raise many unrelated types.
@@ -142,7 +144,11 @@ def main() -> None:
     warnings.simplefilter("ignore")
     Path(store).mkdir(exist_ok=True)
     for suffix in (".krn", ".musicxml", ".abc"):
-        names = {f: "__".join(f.relative_to(Path(top).parent).parts) for top in folders for f in Path(top).rglob("*" + suffix)}
+        names = {
+            f: "__".join(f.relative_to(Path(top).parent).parts)
+            for top in folders
+            for f in Path(top).rglob("*" + suffix)
+        }
         agreed, refused = 0, 0
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)

@@ -30,8 +30,8 @@ std::string mutated(std::string text, std::mt19937& random) {
     if (kind == 2) text.insert(at, text.substr(from, random() % 40));
     if (kind == 3) text.erase(line, text.find('\n', at) + 1 - line);
     if (kind == 4) text.insert(line, text.substr(line, text.find('\n', at) + 1 - line));
-    if (kind == 5 && (at = text.find_first_of("0123456789", at)) != std::string::npos)
-      text.replace(at, 1, kPieces[random() % 10]);
+    at = text.find_first_of("0123456789", at);
+    if (kind == 5 && at != std::string::npos) text.replace(at, 1, kPieces[random() % 10]);
   }
   return text;
 }

@@ -78,7 +78,7 @@ std::optional<Tempo> parse_kern_tempo(std::string_view text) {
   const std::optional<int> type = index_in(musicxml::kTypes, name);
   text.remove_prefix(name.size());
   const bool dotted = take(text, "-dot");
-  if (!type || !take(text, "]") || !take(text = trim(text), "=")) return std::nullopt;
+  if (!type || !(take(text, "]=") || take(text, "] ="))) return std::nullopt;
   const Tempo tempo{NoteValue{*type + kLongestValue, dotted}.length(), take_int(text = trim(text)).value_or(0)};
   return text.empty() && is_possible(tempo) ? std::optional(tempo) : std::nullopt;
 }

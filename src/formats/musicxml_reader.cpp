@@ -282,8 +282,8 @@ class PartReader {
         event.slur_starts = event.slur_stops = {};
         event.lyrics.clear();
         event.other_marks.clear();
-        if ((reading_.repeated_notes += 1 + event.notes.size()) > kMostStaffBars)
-          throw Error("Bar repeats stand for too many notes.");
+        reading_.repeated_notes += 1 + event.notes.size();
+        if (reading_.repeated_notes > kMostStaffBars) throw Error("Bar repeats stand for too many notes.");
         length_ = std::max(length_, event.end());
       }
     }
