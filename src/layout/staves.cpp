@@ -279,6 +279,14 @@ std::vector<StaffCurve> remains_of(const std::vector<Knot>& path, const InkPage&
   return scraps;
 }
 
+bool lies_within(const StaffCurve& candidate, std::span<const StaffCurve> staves, float spaces) {
+  const Knot centre = candidate.centre();
+  return std::ranges::any_of(staves, [&](const StaffCurve& staff) {
+    return centre.x > staff.left - centre.space && centre.x < staff.right + centre.space &&
+           std::abs(staff.at(centre.x).y - centre.y) < spaces * centre.space;
+  });
+}
+
 // A long run of high or low notes has ledger lines enough to pass for a staff. It lies against its own, longer one.
 bool is_ledger_run(const StaffCurve& candidate, const std::vector<StaffCurve>& staves) {
   const Knot centre = candidate.centre();
@@ -320,13 +328,13 @@ std::vector<StaffCurve> trace_staves(const InkPage& page, const Slices& slices, 
   for (StaffCurve& staff : staves) {
     for (const float direction : {-1.F, 1.F}) follow_bend(page, staff, direction, fits.line_strength);
   }
+  // Two pieces of one staff may each have been followed along the other.
+  std::ranges::stable_sort(staves, {}, [](const StaffCurve& staff) { return staff.left - staff.right; });
+  for (int i = count_of(staves) - 1; i > 0; --i) {
+    if (lies_within(staves[i], std::span(staves).first(i), 2.5F)) staves.erase(staves.begin() + i);
+  }
   for (StaffCurve& rest : remains) {
-    const Knot centre = rest.centre();
-    const auto is_near = [&](const StaffCurve& staff) {
-      return centre.x > staff.left - centre.space && centre.x < staff.right + centre.space &&
-             std::abs(staff.at(centre.x).y - centre.y) < 5 * centre.space;
-    };
-    if (std::ranges::none_of(staves, is_near) && !is_ledger_run(rest, staves)) staves.push_back(std::move(rest));
+    if (!lies_within(rest, staves, 5) && !is_ledger_run(rest, staves)) staves.push_back(std::move(rest));
   }
   std::ranges::sort(staves, {},
                     [&](const StaffCurve& staff) { return staff.centre().y - slices.slope * staff.centre().x; });

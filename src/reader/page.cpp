@@ -91,8 +91,8 @@ void try_levelling(const PageTools& tools, const Image& image, std::vector<Attem
   const auto [level, place] = levelled(image, tilt);
   std::vector<Attempt> page = read_any_way_up(tools, level, place);
   const Evidence after(page);
-  if (after.is_music() && (after.signs > before.signs || after.sure_notes > before.sure_notes || !before.is_music()))
-    best = std::move(page);
+  const bool better = after.beats(before) || after.sure_notes > before.sure_notes || !before.is_music();
+  if (after.is_music() && (better || before.steepest > 0.16F)) best = std::move(page);
 }
 
 }  // namespace

@@ -76,8 +76,10 @@ std::vector<Attempt> read_ink(const PageTools& tools, InkPage ink, InkFrame fram
   return attempts;
 }
 
-int sure_notes_in(const std::vector<Attempt>& attempts) {
-  const auto is_sure = [](const Symbol& s) { return is_note(s.spot.family) && s.probability(Head::real) > 0.9F; };
+int notes_in(const std::vector<Attempt>& attempts, float least_chance) {
+  const auto is_sure = [&](const Symbol& s) {
+    return is_note(s.spot.family) && s.probability(Head::real) > least_chance;
+  };
   std::ptrdiff_t count = 0;
   for (const Attempt& attempt : attempts) {
     for (const Reading& system : attempt.sheet.systems) count += std::ranges::count_if(system.symbols, is_sure);
@@ -89,14 +91,16 @@ int sure_notes_in(const std::vector<Attempt>& attempts) {
 
 std::vector<Attempt> read_upright(const PageTools& tools, const Image& image, const InkFrame& frame) {
   constexpr int kEnoughNotes = 12;
+  constexpr float kSure = 0.9F;
   std::optional<InkPage> ink = extract_ink(image);
   if (!ink) return {};
   const float rival_space = ink->rival_space_px;
   std::vector<Attempt> attempts = read_ink(tools, std::move(*ink), frame);
-  if (rival_space == 0 || sure_notes_in(attempts) >= kEnoughNotes) return attempts;
+  const int sure = notes_in(attempts, kSure);
+  if (rival_space == 0 || (sure >= kEnoughNotes && 3 * sure > 2 * notes_in(attempts, 0.5F))) return attempts;
   ink = extract_ink(image, rival_space);
   std::vector<Attempt> others = ink ? read_ink(tools, std::move(*ink), frame) : std::vector<Attempt>();
-  return std::move(sure_notes_in(others) >= kEnoughNotes ? others : attempts);
+  return std::move(notes_in(others, kSure) >= kEnoughNotes + sure * 5 / 4 ? others : attempts);
 }
 
 }  // namespace primavista
