@@ -28,7 +28,7 @@ def sung_notes(path: Path) -> list[Note]:
         syllables = [
             f"{lyric.get('number', '1')[-1]} {lyric.findtext('syllabic', 'single')} {text}"
             for lyric in note.iter("lyric")
-            if (text := lyric.findtext("text", "").translate(PLAIN_QUOTES).strip())
+            if (text := " ".join(lyric.findtext("text", "").translate(PLAIN_QUOTES).split()))
         ]
         if note.find("pitch") is not None and note.find("chord") is None:
             notes.append((f"{note.findtext('pitch/step')}{note.findtext('pitch/octave')}", syllables))

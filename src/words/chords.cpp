@@ -13,6 +13,7 @@ struct Chord {
   const Lane* lane = nullptr;
   float x = 0;  // Of its first letter.
   float centre = 0;
+  float likeness = 0;  // How much it looks like a chord symbol, from 0 to 1.
 };
 
 // In the score's spelling. Where a document has H, its B is B flat.
@@ -50,22 +51,25 @@ std::vector<Chord> chords_in(const Pile& pile, const Phrase& phrase) {
     if (word.letters.size() == 1 && word.letters[0].code == 'c' && own > 0.3F) word.letters[0].code = 'C';
     if (!is_chord(word.text())) return {};
     if (word.mean(&Letter::chance) > 0.6F && word.share(TextKind::lyric) < 0.8F)
-      chords.push_back({word.text(), &pile.lanes[near.below], word.letters[0].x, word.centre()});
+      chords.push_back({word.text(), &pile.lanes[near.below], word.letters[0].x, word.centre(), own});
   }
   return chords;
 }
 
-// Rehearsal letters are few, and never recur.
+// Rehearsal letters are few, and never recur. Fingerings and accents may pass for a letter, but for only one.
 bool is_harmony(std::span<const Chord> chords, const Pile& pile) {
   std::set<std::u32string> names;
   std::set<const Lane*> lanes;
+  float likeness = 0;
   for (const Chord& chord : chords) {
+    likeness += chord.likeness / static_cast<float>(chords.size());
     names.insert(chord.text);
     lanes.insert(chord.lane);
   }
   const bool bare = std::ranges::all_of(names, [](const std::u32string& name) { return name.size() == 1; });
   const int systems = pile.lanes.back().system + 1;
-  return chords.size() > lanes.size() && 2 * count_of(chords) > systems && !(bare && names.size() == chords.size());
+  return likeness > 0.5F && names.size() > 1 && chords.size() > lanes.size() && 2 * count_of(chords) > systems &&
+         !(bare && names.size() == chords.size());
 }
 
 // A symbol begins at its note, or is centred on it. One that is far from any note lies on a beat between two.

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "score/walk.h"
 #include "words/place_words.h"
+#include "words/terms.h"
 
 namespace primavista {
 namespace {
@@ -30,7 +31,7 @@ std::optional<Tempo> take_tempo(Phrase& phrase) {
   return mark.is_sure() ? std::optional(Tempo{beat, std::stoi(match[3])}) : std::nullopt;
 }
 
-// Drops what the spotter reads, such as dynamics, and fingerings and dashes.
+// Drops what the spotter reads, such as dynamics, and fingerings and dashes. Nothing, if a word is in doubt.
 Phrase wording_of(const Phrase& phrase) {
   static const std::regex kSign(R"(([pmfsrz]+|tr|Ped|8va?|8vb|loco|[0-9]+)\.?|[^a-zA-Z0-9]+)");
   std::vector<Phrase> words = phrase.split(0);
@@ -41,7 +42,13 @@ Phrase wording_of(const Phrase& phrase) {
   auto end = words.end();
   while (end > first && end[-1].letter_count() == 0 && (end[-1].letters.size() == 1 || is_sign(end[-1]))) --end;
   Phrase kept;
-  std::for_each(first, end, [&](const Phrase& word) { kept.append(word); });
+  for (Phrase& word : std::span(first, end)) {
+    const auto doubtful = [](const Letter& letter) { return is_letter(letter.code) && letter.chance < 0.75F; };
+    if (mend_term(word) ? word.mean(&Letter::chance) < 0.7F
+                        : !word.is_sure() || std::ranges::any_of(word.letters, doubtful))
+      return {};
+    kept.append(word);
+  }
   std::erase_if(kept.letters, [](const Letter& letter) { return letter.code == '_'; });
   while (!kept.letters.empty() && (kept.letters.back().code == '-' || kept.letters.back().code == ' '))
     kept.letters.pop_back();
@@ -73,9 +80,10 @@ void place_directions(Score& score, std::span<Pile> piles) {
       if (const std::optional<Tempo> tempo = take_tempo(phrase))
         score.bars[lane.nearest_to(whole.left()).bar].tempo = tempo;
       phrase = wording_of(phrase);
-      if (phrase.letter_count() < 3 || !phrase.is_sure()) continue;
+      if (phrase.letter_count() < 3) continue;
       // Wording tells a direction from a footnote, but not a tempo in German from a title.
-      const bool heads_music = !under && near.down < 6 && phrase.left() > lane.slots.front().x - 6 * lane.space &&
+      const bool heads_music = !under && near.down < 6 &&
+                               phrase.left() > pile.words->staves[near.below].left + 3 * lane.space &&
                                phrase.share(TextKind::lyric) < 0.5F;
       if (!heads_music && phrase.share(TextKind::direction) < 0.5F) continue;
       const Slot& slot = lane.nearest_to(phrase.left() + 0.6F * lane.space);

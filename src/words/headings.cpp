@@ -39,7 +39,7 @@ class Heading {
       if (height(*phrase) < (direction > 0.5F ? 6 : 2)) return 0.F;
       if (is_centred(*phrase))
         return expected || (size > 1.6F && direction < 0.3F && height(*phrase) > 3) ? 1.3F * size : 0;
-      return expected && size > 1.7F && height(*phrase) > 3 && direction < 0.5F && !is_flush_right(*phrase) ? size : 0;
+      return expected && size > 1.7F && height(*phrase) > 6 && direction < 0.5F && !is_flush_right(*phrase) ? size : 0;
     };
     const auto best = std::ranges::max_element(phrases_, {}, merit);
     return best != phrases_.end() && merit(*best) > 0 ? *best : nullptr;

@@ -2,7 +2,6 @@
 #include <regex>
 #include <utility>
 
-#include "base/text.h"
 #include "score/walk.h"
 #include "words/place_words.h"
 #include "words/syllables.h"
@@ -18,6 +17,7 @@ struct Verse {
   int lane = 0;
   std::vector<int> phrases;
   Underlay underlay;
+  bool telling = false;  // Whether it alone shows its staff to be sung.
 };
 
 // Directions are sometimes spread out with hyphens, as lyrics are.
@@ -65,7 +65,9 @@ void find_verses(Pile& pile, std::vector<Verse>& verses) {
         under.underlay.misfit > kMostMisfit && over.underlay.misfit < 0.5F && over.underlay.syllables.size() > 3;
     if (!sung_above && under.underlay.misfit > kMostMisfit) continue;
     if (!sung_above) reaches[near.above] = near.up + kVerseReach;
-    verses.push_back(sung_above ? std::move(over) : std::move(under));
+    Verse& verse = verses.emplace_back(sung_above ? std::move(over) : std::move(under));
+    verse.telling = count_of(verse.underlay.syllables) >= (line.italic() > 0.5F ? 7 : 4) &&
+                    verse.underlay.misfit < kMostMisfit / 2 && line.is_sure() && line.share(TextKind::lyric) > 0.7F;
   }
 }
 
@@ -83,21 +85,17 @@ void pair_hyphens(Score& score) {
 }  // namespace
 
 void place_lyrics(Score& score, std::span<Pile> piles) {
-  constexpr std::size_t kFewest = 4;  // Syllables in a line that show a staff to be sung.
   std::vector<Verse> verses;
   for (Pile& pile : piles) find_verses(pile, verses);
   std::vector<bool> sung(score.staff_count());
   for (const Verse& verse : verses) {
-    if (verse.underlay.syllables.size() >= kFewest) sung[verse.pile->lanes[verse.lane].staff] = true;
+    if (verse.telling) sung[verse.pile->lanes[verse.lane].staff] = true;
   }
   std::map<const Lane*, int> numbers;
   for (Verse& verse : verses) {
     const Lane& lane = verse.pile->lanes[verse.lane];
-    if (!sung[lane.staff] || verse.underlay.syllables.empty()) continue;
-    // A verse may rest for a line, so its printed number counts for more than its place.
-    const std::string& first = verse.underlay.syllables.front().second.text;
-    int& number = numbers[&lane];
-    number = std::max(number + 1, first.find('.') == 1 ? leading_int(first).value_or(0) : 0);
+    if (!sung[lane.staff]) continue;
+    const int number = ++numbers[&lane];
     for (auto& [event, syllable] : verse.underlay.syllables) {
       syllable.verse = number;
       event->lyrics.push_back(std::move(syllable));

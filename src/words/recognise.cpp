@@ -33,8 +33,19 @@ Letter letter_of(char32_t code, float chance, const float* logits, float x, cons
           softmax<kTextKindCount>(logits + kLetterCount)};
 }
 
+// A capital often stands a little apart from the rest of its word, and is seldom a word itself.
+float least_space(const Phrase& phrase, char32_t next) {
+  const std::span letters = phrase.letters;
+  const bool initial = !letters.empty() && (letters.size() == 1 || letters[letters.size() - 2].code == ' ');
+  const bool capital_alone = initial && letters.back().code != small(letters.back().code);
+  return capital_alone && next != capital(next) &&
+                 std::u32string_view(U"AIO").find(letters.back().code) == std::u32string_view::npos
+             ? 0.99F
+             : 0.5F;
+}
+
 // The likeliest class of each frame, with repeats and blanks dropped. A space may be given anywhere in its gap, so
-// its chances there are added up.
+// its chances there are combined.
 Phrase decode(std::span<const float> logits, const StaffCurve& staff, const Crop& crop) {
   constexpr std::size_t kSpace = kAlphabet.find(' ');
   Phrase phrase;
@@ -46,13 +57,13 @@ Phrase decode(std::span<const float> logits, const StaffCurve& staff, const Crop
     const float gap = std::exchange(chances[kSpace], 0.F);
     const std::size_t best = std::max_element(chances.begin() + 1, chances.end()) - chances.begin();
     const std::size_t given = chances[0] + gap > 0.6F ? 0 : best;
-    space += gap;
+    space += (1 - space) * gap;
     if (std::exchange(previous, given) == given && given != 0) {
       phrase.letters.back().chance = std::max(phrase.letters.back().chance, chances[best]);
     } else if (given != 0) {
       const float x = crop.left + crop.size / kCapitalHeight * kFrameWidth * (static_cast<float>(frame) + 0.5F);
       const bool far = !phrase.letters.empty() && x - phrase.letters.back().x > kPhraseGap * crop.size;
-      if (std::exchange(space, 0.F) > 0.5F || far) phrase.letters.push_back({' ', x});
+      if (std::exchange(space, 0.F) > least_space(phrase, kAlphabet[best]) || far) phrase.letters.push_back({' ', x});
       phrase.letters.push_back(letter_of(kAlphabet[best], chances[best], own, x, staff, crop));
     }
   }

@@ -6,7 +6,7 @@ namespace primavista {
 namespace {
 
 // Costs are in nats, more or less.
-constexpr float kLostCost = 7, kElisionCost = 5, kBareNoteCost = 1.5F, kNever = 1e9F;
+constexpr float kLostCost = 7, kElisionCost = 5, kBareNoteCost = 3, kNever = 1e9F;
 constexpr int kLongestSyllable = 14;
 
 // A letter of a syllable, and what parts it from the one before.
@@ -58,7 +58,8 @@ std::vector<Unit> units_of(const Phrase& line) {
       unit.join = (is_letter(code) || digit ? kElisionCost : 0) + 5 * std::max(0.F, gap - 1.5F);
       unit.space = true;
     } else if (is_letter(code)) {
-      const float chance = std::clamp(unit.letter.starts_syllable, 0.002F, 0.95F);
+      const bool usual = !is_vowel(code) && is_vowel(units[i + 1].letter.code);
+      const float chance = std::clamp(unit.letter.starts_syllable, usual ? 0.03F : 0.003F, 0.95F);
       unit.cut = 1 - std::log(chance);
       unit.join = -std::log(1 - chance);
     }
@@ -87,9 +88,16 @@ float distance_cost(std::span<const Unit> syllable, const Slot& note, float spac
   const float first = std::ranges::find_if(syllable, sounded)->letter.x, centre = (first + last->letter.x) / 2;
   const float off =
       std::max({0.F, first - note.x, note.x - centre}) / space + 0.15F * std::abs(note.x - centre) / space;
-  const bool voiced = std::ranges::any_of(syllable, [](const Unit& unit) { return is_vowel(unit.letter.code); });
-  return (off < 2 ? 0.5F * off * off : 2 * off - 2) + (voiced ? 0.F : 4.F) +
-         (note.event->notes.back().tie_stop ? 1.5F : 0);
+  return (off < 2 ? 0.5F * off * off : 2 * off - 2) + (note.event->notes.back().tie_stop ? 1.5F : 0);
+}
+
+// A syllable has one run of vowels, unless it has a mute e or an elision.
+float sound_cost(std::span<const Unit> syllable) {
+  int runs = 0;
+  for (std::size_t i = 0; i < syllable.size(); ++i) {
+    runs += is_vowel(syllable[i].letter.code) && (i == 0 || !is_vowel(syllable[i - 1].letter.code));
+  }
+  return runs == 0 ? 4 : 1.5F * static_cast<float>(runs - 1);
 }
 
 Syllable syllable_of(std::span<const Unit> units, const Unit& next) {
@@ -127,13 +135,14 @@ Underlay underlay(const Phrase& line, const Lane& lane) {
         if (so_far + cost < way.cost) way = {so_far + cost, unit_count, note_count};
       };
       const bool within = u > 0 && u + 1 < ways.width, noted = n + 1 < ways.height;
-      if (noted) step(0, 1, carried[n] ? 0 : within ? kBareNoteCost : kBareNoteCost / 3);
+      if (noted) step(0, 1, carried[n] ? 0 : within ? kBareNoteCost : kBareNoteCost / 6);
       float joins = 0;
       for (int count = 1; count <= kLongestSyllable && u + count < ways.width; joins += units[u + count++].join) {
         const float cost = joins + units[u + count].cut;
         if (cost >= kNever) continue;
         step(count, 0, cost + kLostCost);
-        if (noted) step(count, 1, cost + distance_cost(std::span(units).subspan(u, count), notes[n], lane.space));
+        const auto syllable = std::span(units).subspan(u, count);
+        if (noted) step(count, 1, cost + sound_cost(syllable) + distance_cost(syllable, notes[n], lane.space));
       }
     }
   }
