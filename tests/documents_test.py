@@ -92,6 +92,12 @@ class Documents(unittest.TestCase):
             self.assertIn(b"No music found in page 3 of", result.stderr)
         self.assertIn(b"it has only 4.", read(book, "--pages", "9").stderr)
 
+    def test_a_fax_that_is_cut_short_says_so(self):
+        fax = forms.encoded(forms.bilevel(PAGE), "TIFF", save_all=True, append_images=[PAGE], compression="tiff_lzw")
+        result = read("-", input=fax[: len(fax) * 3 // 4])
+        self.assertEqual(result.returncode, 3)
+        self.assertEqual(result.stderr, b"Cannot read page 2 of standard input: it is damaged or cut short.\n")
+
     def test_too_many_pages_are_refused(self):
         result = read("-", input=forms.pdf_of([forms.jpeg(Image.new("L", (8, 8)))] * 2001))
         self.assertEqual((result.returncode, result.stderr.count(b"\n")), (1, 1))

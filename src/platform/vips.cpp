@@ -82,6 +82,25 @@ auto decoding(const std::string& name, const Use& use) {
   }
 }
 
+// libvips counts a TIFF's pages as far as they can be reached, and says nothing of a break.
+bool is_cut_after(const Source& source, int pages) {
+  bool cut = false;
+  const auto probe = [&](bool) {
+    try {
+      source.page(pages);
+    } catch (const vips::VError&) {
+      cut = contains(vips_error_buffer(), "directory");
+      throw;
+    }
+  };
+  try {
+    decoding("", probe);
+  } catch (const Error&) {
+    return cut;
+  }
+  return false;
+}
+
 double area_of(const vips::VImage& image) { return static_cast<double>(image.width()) * image.height(); }
 
 // Scans are often wrapped in pages whose size has nothing to do with the paper's.
@@ -120,6 +139,7 @@ ImageFile::ImageFile(const std::filesystem::path& path) : path_(path) {
   if (path == "-" || !std::filesystem::is_regular_file(path, ignored) || !std::ifstream(path))
     piped_ = read_file(path == "-" ? "/dev/stdin" : path);
   if (piped_ ? piped_->empty() : std::filesystem::is_empty(path, ignored)) throw refusal("it is empty.");
+  bool tiff = false;
   pages_ = decoding(name, [&](bool) {
     const Source source{path_, piped_};
     const char* loader = source.loader();
@@ -130,9 +150,11 @@ ImageFile::ImageFile(const std::filesystem::path& path) : path_(path) {
     const auto is_half = [&](const vips::VImage& next) {
       return std::abs(2 * next.width() - first.width()) <= 1 && std::abs(2 * next.height() - first.height()) <= 1;
     };
-    const bool tiled = first.get_typeof("tile-width") != 0 && contains(loader, "Tiff");
+    tiff = contains(loader, "Tiff");
+    const bool tiled = tiff && first.get_typeof("tile-width") != 0;
     return pages > 1 && (contains(loader, "Jp2k") || (tiled && is_half(source.page(1)))) ? 1 : pages;
   });
+  if (tiff && is_cut_after({path_, piped_}, pages_)) ++pages_;
 }
 
 std::string ImageFile::name_of(int page) const {

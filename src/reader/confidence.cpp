@@ -8,8 +8,8 @@ namespace primavista {
 namespace {
 
 // Logistic regressions, fitted on synthetic pages by bench/confidence.py.
-constexpr float kNoteBias = 1.46F, kNoteSlope = 0.39F;
-constexpr float kBarBias = 0, kBarSlope = 1, kMisfit = 2;
+constexpr float kNoteBias = 1.15F, kNoteSlope = 1.03F;
+constexpr float kBarBias = 1.44F, kBarSlope = 0.98F, kMisfit = 3.78F;
 
 constexpr float kLeastDoubt = 1e-4F;
 
