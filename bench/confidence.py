@@ -163,13 +163,18 @@ def draw_page(program: Path, source: Path, stem: Path, chance: random.Random) ->
     page = stem.with_suffix(".png")
     command = ["vips", "flatten", "stdin", f"{page}[compression=1]", "--background", "255"]
     subprocess.run(command, input=toolkit.renderToSVG(1).encode(), check=True)
-    image = Image.open(page).convert("L").filter(ImageFilter.GaussianBlur(chance.uniform(0.5, 1.6)))
+    image = Image.open(page).convert("L").filter(ImageFilter.GaussianBlur(chance.uniform(0.5, 1.9)))
     scale = chance.uniform(0.45, 0.9)
     image = image.rotate(chance.uniform(-1, 1), Image.Resampling.BILINEAR, fillcolor=255)
     grey = np.asarray(image.resize((int(image.width * scale), int(image.height * scale))), dtype=float)
-    grey += np.random.default_rng(chance.getrandbits(32)).normal(0, chance.uniform(3, 22), grey.shape)
+    noise = np.random.default_rng(chance.getrandbits(32))
+    coarse = noise.random((grey.shape[0] // 7, grey.shape[1] // 7), dtype=np.float32)
+    patches = np.asarray(Image.fromarray(coarse).resize(grey.shape[::-1], Image.Resampling.BICUBIC))
+    grey[patches > 1 - chance.uniform(0, 0.12)] = 255  # Ink that failed, and dirt.
+    grey[patches < chance.uniform(-0.1, 0)] = 0
+    grey += noise.normal(0, chance.uniform(3, 22), grey.shape)
     if chance.random() < 0.6:
-        grey = 255.0 * (grey > chance.uniform(165, 205))
+        grey = 255.0 * (grey > chance.uniform(180, 215))
     Image.fromarray(grey.clip(0, 255).astype(np.uint8)).save(page, compress_level=1)
 
 
@@ -205,9 +210,10 @@ def fit(program: Path, corpus: Path, work: Path, pages: int) -> None:
     doubts = (logits(notes[:, 0]) - now["kNoteBias"]) / now["kNoteSlope"]
     bias, slope = logistic_fit(np.column_stack([np.ones(len(notes)), doubts]), notes[:, 1])
     print(f"kNoteBias = {bias:.2f}F, kNoteSlope = {slope:.2f}F")
-    doubts = (logits(bars[:, 0]) - now["kBarBias"] + now["kMisfit"] * bars[:, 3]) / now["kBarSlope"]
-    bias, slope, misfit = logistic_fit(np.column_stack([np.ones(len(bars)), doubts, -bars[:, 3]]), bars[:, 1] == 0)
-    print(f"kBarBias = {bias:.2f}F, kBarSlope = {slope:.2f}F, kMisfit = {misfit:.2f}F (these rest on the notes')")
+    bars = bars[bars[:, 3] == 0]
+    doubts = (logits(bars[:, 0]) - now["kBarBias"]) / now["kBarSlope"]
+    bias, slope = logistic_fit(np.column_stack([np.ones(len(bars)), doubts]), bars[:, 1] == 0)
+    print(f"kBarBias = {bias:.2f}F, kBarSlope = {slope:.2f}F")
 
 
 def main() -> None:

@@ -8,8 +8,10 @@ namespace primavista {
 namespace {
 
 // Logistic regressions, fitted on synthetic pages by bench/confidence.py.
-constexpr float kNoteBias = 1.15F, kNoteSlope = 1.03F;
-constexpr float kBarBias = 1.44F, kBarSlope = 0.98F, kMisfit = 3.78F;
+constexpr float kNoteBias = 1.35F, kNoteSlope = 0.59F;
+constexpr float kBarBias = 0.72F, kBarSlope = 0.89F;
+constexpr float kMissWeight = 8;  // Where one note is nearly seen, others are often not seen at all.
+constexpr float kMisfit = 2;      // Too few synthetic bars miss their meter for this to be fitted.
 
 constexpr float kLeastDoubt = 1e-4F;
 
@@ -31,6 +33,11 @@ float expected_misses(const SpottedBar& spotted, const MeteredBar& metered) {
   return misses;
 }
 
+// The networks' own chance of an error, from before calibration.
+float doubt_of(const Note& note) {
+  return sigmoid((kNoteBias - std::log(note.confidence / (1 - note.confidence))) / kNoteSlope);
+}
+
 }  // namespace
 
 float cost_of_note(const Symbol& note, const TimedChord& timed) {
@@ -43,7 +50,7 @@ float cost_of_note(const Symbol& note, const TimedChord& timed) {
   const float grace = chance(Head::size, static_cast<int>(NoteSize::slashed_grace)) +
                       chance(Head::size, static_cast<int>(NoteSize::plain_grace));
   // An unnumbered tuplet is known from the bar, which the networks do not count.
-  const float shared = std::max(0.6F, std::min(1.F, tuplet)) * std::min(1.F, std::max(grace, 1 - grace));
+  const float shared = std::min(1.F, std::max(0.6F, tuplet) * std::max(grace, 1 - grace));
   return note.cost(Head::real, 1) + note.cost(Head::row_error, note.best(Head::row_error)) +
          note.cost(Head::accidental, note.best(Head::accidental, 6)) + chord.cost(Head::dots, timed.value.dots) +
          chord.cost(Head::value, timed.value.halvings + 1) - std::log(shared);
@@ -54,17 +61,17 @@ float note_confidence(float cost) {
 }
 
 float bar_confidence(const SpottedBar& spotted, const MeteredBar& metered, const Bar& bar) {
-  float errors = kLeastDoubt + expected_misses(spotted, metered);
+  float errors = kLeastDoubt + kMissWeight * expected_misses(spotted, metered);
   for (const StaffBar& staff : bar.staves) {
     for (const Voice& voice : staff.voices) {
       for (const Event& event : voice) {
-        for (const Note& note : event.notes) errors += 1 - note.confidence;
+        for (const Note& note : event.notes) errors += doubt_of(note);
       }
     }
   }
   return sigmoid(kBarBias - kBarSlope * std::log(errors) - (bar.doubtful ? kMisfit : 0));
 }
 
-bool needs_checking(const Bar& bar) { return bar.doubtful || bar.confidence < 0.7F; }
+bool needs_checking(const Bar& bar) { return bar.doubtful || bar.confidence < 0.85F; }
 
 }  // namespace primavista
