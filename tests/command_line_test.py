@@ -121,9 +121,13 @@ class CommandLine(unittest.TestCase):
         options = ["--pairs", pairs, "--count", "6", "--format", "abc", "--handwritten", "0", "--corpus", corpus]
         result = call("synth", self.folder / "s", "--fonts", os.environ["FONTS"], *options, program="primavista-train")
         self.assertEqual(result.returncode, 0, result.stderr)
-        rows = [json.loads(line) for line in (pairs / "train/metadata.jsonl").read_text().splitlines()]
-        self.assertEqual([row["file_name"] for row in rows], [f"00000{i}.png" for i in range(6)])
-        self.assertEqual(rows[0]["text"], call("normalize", pairs / "train/000000.abc").stdout)
+        names = []
+        for split in ("train", "test"):  # The second tune's title is one of those that are held out.
+            rows = [json.loads(line) for line in (pairs / split / "metadata.jsonl").read_text().splitlines()]
+            names += [row["file_name"] for row in rows]
+            transcription = (pairs / split / rows[0]["file_name"]).with_suffix(".abc")
+            self.assertEqual(rows[0]["text"], call("normalize", transcription).stdout)
+        self.assertEqual(sorted(names), [f"00000{i}.png" for i in range(6)])
 
         result = call("finetune", pairs, "-o", model, "--minutes", "0.005", program="primavista-train")
         self.assertRegex(result.stdout, r"Before: note error .*\nAfter: note error ", result.stderr)

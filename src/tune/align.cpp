@@ -98,7 +98,8 @@ std::vector<int> place(const Heat& heat, const std::vector<Slice>& slices, int f
   return columns;
 }
 
-// One staff's music in order, without the signs that only announce or restate others at a line break.
+// One staff's music in order, without the meter that a line's end announces, or the clef and key that the next
+// restates.
 std::vector<Slice> slices_of(std::span<const Engraving> engraved, int staff) {
   std::vector<Slice> slices;
   for (const Engraving& system : engraved) {
@@ -112,8 +113,7 @@ std::vector<Slice> slices_of(std::span<const Engraving> engraved, int staff) {
     const auto first = std::ranges::find_if(labels, [&](const Label& l) {
       return !restates || (l.spot.family != Family::clef && l.spot.family != Family::key);
     });
-    auto end = labels.end();
-    while (end != first && !is_timed(end[-1].spot.family) && end[-1].spot.family != Family::barline) --end;
+    const auto end = labels.end() - (first != labels.end() && labels.back().spot.family == Family::meter);
     for (auto label = first; label != end; ++label) {
       if (label == first || !label->linked(slices.back()[0], static_cast<int>(Link::onset))) slices.emplace_back();
       slices.back().push_back(*label);
