@@ -28,7 +28,10 @@ bool tied_at_left(const InkPage& page, const StaffCurve& upper, const StaffCurve
       const auto ink = [&](float offset) {
         return page.at(std::max(0.F, left + static_cast<float>(i) + offset * space), static_cast<float>(y));
       };
-      next[i] = std::min(crossed[i], aside + 0.1F) + (ink(0) - (ink(-0.7F) + ink(0.7F)) / 2 < 0.7F * kInk ? 1.F : 0.F);
+      const auto beside = [&](float side) { return std::min({ink(0.7F * side), ink(1.1F * side), ink(1.5F * side)}); };
+      const bool line = ink(0) - (ink(-0.7F) + ink(0.7F)) / 2 >= 0.7F * kInk &&
+                        ink(0) - std::max(beside(-1), beside(1)) >= 0.35F * kInk;
+      next[i] = std::min(crossed[i], aside + 0.1F) + (line ? 0.F : 1.F);
     }
     std::swap(crossed, next);
   }
