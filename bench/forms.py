@@ -9,7 +9,6 @@ from pathlib import Path
 from PIL import Image, ImageOps
 from PIL.Image import Image as Page
 
-
 TURN_LEFT = Image.Transpose.ROTATE_90
 
 

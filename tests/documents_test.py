@@ -93,7 +93,9 @@ class Documents(unittest.TestCase):
         self.assertIn(b"it has only 4.", read(book, "--pages", "9").stderr)
 
     def test_a_fax_that_is_cut_short_says_so(self):
-        fax = forms.encoded(forms.bilevel(PAGE), "TIFF", save_all=True, append_images=[PAGE], compression="tiff_lzw")
+        fax = forms.encoded(
+            forms.bilevel(PAGE), "TIFF", save_all=True, append_images=[PAGE.copy()], compression="tiff_lzw"
+        )
         result = read("-", input=fax[: len(fax) * 3 // 4])
         self.assertEqual(result.returncode, 3)
         self.assertEqual(result.stderr, b"Cannot read page 2 of standard input: it is damaged or cut short.\n")
