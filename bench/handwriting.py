@@ -52,7 +52,9 @@ class Bench:
     def judge(self, folder: Path, *options: str | Path) -> str:
         with tempfile.TemporaryDirectory() as results:
             output = ["--out-dir", results, "--format", "musicxml", "--no-text"]
-            subprocess.run([self.programs / "primavista", "read", *folder.glob("*.png"), *output, *options], check=False)
+            subprocess.run(
+                [self.programs / "primavista", "read", *folder.glob("*.png"), *output, *options], check=False
+            )
             judge = [sys.executable, self.shared / "tools/judge.py", folder, results, "--json", "--notes-only"]
             figures = json.loads(subprocess.check_output(list(map(str, judge))))
         return f"{figures['items']} | {figures['note']} | {figures['pitch']}"

@@ -60,8 +60,8 @@ class Report:
         return figures
 
     def accuracy(self, name: str, marks: bool) -> dict[str, float]:
-        """Reads a set into both formats; the judge takes the one that each page's truth is in."""
-        for output_format in ("kern", "musicxml"):
+        """Reads a set into **kern, MusicXML and, for tunes, ABC; the judge takes the one that the truth is in."""
+        for output_format in ("kern", "musicxml", *(["abc"] if any((self.real / name).glob("*.abc")) else [])):
             options = ["--out-dir", str(self.work / name), "--format", output_format]
             subprocess.run([self.programs / "primavista", "read", *self.pages(name), *options], check=False)
         return self.judge(self.real / name, self.work / name, *([] if marks else ["--notes-only"]))
