@@ -43,7 +43,7 @@ Phrase wording_of(const Phrase& phrase) {
   while (end > first && end[-1].letter_count() == 0 && (end[-1].letters.size() == 1 || is_sign(end[-1]))) --end;
   Phrase kept;
   for (Phrase& word : std::span(first, end)) {
-    const auto doubtful = [](const Letter& letter) { return is_letter(letter.code) && letter.chance < 0.75F; };
+    const auto doubtful = [](const Letter& letter) { return is_letter(letter.code) && letter.chance < 0.88F; };
     if (mend_term(word) ? word.mean(&Letter::chance) < 0.7F
                         : !word.is_sure() || std::ranges::any_of(word.letters, doubtful))
       return {};

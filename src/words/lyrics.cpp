@@ -67,7 +67,7 @@ void find_verses(Pile& pile, std::vector<Verse>& verses) {
     if (!sung_above) reaches[near.above] = near.up + kVerseReach;
     Verse& verse = verses.emplace_back(sung_above ? std::move(over) : std::move(under));
     verse.telling = count_of(verse.underlay.syllables) >= (line.italic() > 0.5F ? 7 : 4) &&
-                    verse.underlay.misfit < kMostMisfit / 2 && line.is_sure() && line.share(TextKind::lyric) > 0.7F;
+                    verse.underlay.misfit < 0.7F * kMostMisfit && line.is_sure() && line.share(TextKind::lyric) > 0.7F;
   }
 }
 
