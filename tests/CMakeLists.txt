@@ -35,3 +35,9 @@ set_tests_properties(EvalAndShare PROPERTIES ENVIRONMENT "PROGRAMS=${CMAKE_RUNTI
 
 add_test(NAME Documents COMMAND python ${CMAKE_CURRENT_SOURCE_DIR}/documents_test.py)
 set_tests_properties(Documents PROPERTIES ENVIRONMENT "PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
+add_executable(words-tests words_test.cpp)
+target_compile_options(words-tests PRIVATE -O0)
+target_compile_definitions(words-tests PRIVATE PRIMAVISTA_ROOT="${PROJECT_SOURCE_DIR}")
+target_link_libraries(words-tests PRIVATE primavista_platform GTest::gtest_main)
+gtest_discover_tests(words-tests DISCOVERY_MODE PRE_TEST)

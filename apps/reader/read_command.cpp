@@ -70,7 +70,7 @@ class Batch {
     // Much of a page's work is serial, so several files are read at once; more would take too much memory.
     constexpr int kMostAtOnce = 4;
     if (!arguments_.folder.empty()) fs::create_directories(arguments_.folder);
-    const Reader reader(arguments_.model);
+    const Reader reader(arguments_.model, PRIMAVISTA_WORDS_MODEL);
     const int threads = arguments_.options.threads > 0 ? arguments_.options.threads : core_count();
     const int at_once = std::min({threads, count_of(jobs_), kMostAtOnce});
     std::vector<Outcome> outcomes(jobs_.size(), Outcome::failed);
