@@ -13,11 +13,11 @@ from fontTools.ttLib import TTFont
 TUNEBOOKS = ("open/nottingham", "restricted/oneills-1850", "restricted/airds-airs", "restricted/ryans-mammoth")
 UNSEEN_WRITERS = ("W-12", "W-33")  # The shipped model's stock leaves them out.
 
-# A shape-note tunebook in Renaissance type: each usual SMuFL code is drawn with another one's glyph.
+# Heads with a letter inside, among Renaissance signs: each usual SMuFL code is drawn with another one's glyph.
 UNSEEN_STYLE = {
-    0xE0A4: 0xE1B7,
-    0xE0A3: 0xE1B6,
-    0xE0A2: 0xE1B6,
+    0xE0A4: 0xE16A,
+    0xE0A3: 0xE184,
+    0xE0A2: 0xE184,
     0xE050: 0xE901,
     0xE260: 0xE9E0,
     0xE261: 0xE9E2,
