@@ -8,8 +8,8 @@ namespace primavista {
 namespace {
 
 // Logistic regressions, fitted on synthetic pages by bench/confidence.py.
-constexpr float kNoteBias = 1.70F, kNoteSlope = 0.63F;
-constexpr float kBarBias = 1.07F, kBarSlope = 0.80F;
+constexpr float kNoteBias = 1.71F, kNoteSlope = 0.57F;
+constexpr float kBarBias = 0.91F, kBarSlope = 0.74F;
 constexpr float kMissWeight = 8;  // Where one note is nearly seen, others are often not seen at all.
 constexpr float kMisfit = 2;      // Too few synthetic bars miss their meter for this to be fitted.
 
